@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-//go:embed *.html *.css *.js fonts/math.woff2
+//go:embed *.html *.css *.js fonts/*.woff2 fonts/*.txt
 var files embed.FS
 
 // assets lists each style sheet and script with the markup that needs it. Text
@@ -26,7 +26,6 @@ var assets = []struct {
 	{`<svg`, file("plots.css"), false},
 	{`<input type="range"`, file("roc.js"), true},
 	{`<math`, file("math.css"), false},
-	{`<math`, sync.OnceValue(mathFont), false},
 	{`<main class="deck"`, file("slides.css"), false},
 	{`<body class="pandoc"`, file("pandoc.css"), false},
 	{`<main class="deck"`, file("fit.js"), true},
@@ -40,11 +39,6 @@ func file(name string) func() []byte {
 	})
 }
 
-func mathFont() []byte {
-	rule := []byte(`@font-face { font-family: "Report Math"; src: url(data:font/woff2;base64,`)
-	return append(base64.StdEncoding.AppendEncode(rule, file("fonts/math.woff2")()), "); }\n"...)
-}
-
 func assetsFor(content []byte, p *Page) (styles, scripts [][]byte) {
 	for _, asset := range assets {
 		switch {
@@ -55,6 +49,7 @@ func assetsFor(content []byte, p *Page) (styles, scripts [][]byte) {
 			styles = append(styles, asset.content())
 		}
 	}
+	styles = append(styles, mathFont(content)...)
 	if p.Script != "" {
 		scripts = append(scripts, []byte(p.Script))
 	}

@@ -1,12 +1,13 @@
-"""Makes math.woff2 from STIX Two Math 2.12, with fontTools and brotli.
+"""Makes the parts of the math font from STIX Two Math 2.12, with fontTools and brotli.
 
     python3 subset.py STIXTwoMath-Regular.woff2
 
-The font keeps the characters in characters.txt, which a test in package tex
-holds to what that package can write. It is a modified version, so it is renamed.
+Each NAME.txt lists the characters of NAME.woff2, and a test in package tex holds them to what
+that package can write. The font is a modified version, so it is renamed.
 """
 
 import sys
+from io import BytesIO
 from pathlib import Path
 
 from fontTools import subset
@@ -104,12 +105,30 @@ def keep(font: TTFont, characters: str) -> None:
     subsetter.subset(font)
 
 
+def drop_math_table(font: TTFont) -> None:
+    """A browser lays formulas out by the first font's table, so whatever stretches must be in the core."""
+    variants = font["MATH"].table.MathVariants
+    if stretching := variants.VertGlyphCoverage.glyphs + variants.HorizGlyphCoverage.glyphs:
+        sys.exit(f"{stretching} belong in core.txt")
+    del font["MATH"]
+
+
 def rename(font: TTFont) -> None:
     for record in font["name"].names:
         if record.nameID in (1, 4):
             record.string = FAMILY
         elif record.nameID == 6:
             record.string = FAMILY.replace(" ", "")
+
+
+def cut_part(font: TTFont, listing: Path) -> None:
+    keep(font, listing.read_text(encoding="utf-8").replace("\n", ""))
+    coarsen(font)
+    if listing.stem != "core":
+        drop_math_table(font)
+    rename(font)
+    font.flavor = "woff2"
+    font.save(listing.with_suffix(".woff2"))
 
 
 def main(source: str) -> None:
@@ -119,11 +138,11 @@ def main(source: str) -> None:
     narrow_tall_forms(font)
     level_scripts(font)
     lend_wide_accents(font)
-    keep(font, (HERE / "characters.txt").read_text(encoding="utf-8").replace("\n", ""))
-    coarsen(font)
-    rename(font)
-    font.flavor = "woff2"
-    font.save(HERE / "math.woff2")
+    whole = BytesIO()
+    font.flavor = None
+    font.save(whole)
+    for listing in HERE.glob("*.txt"):
+        cut_part(TTFont(BytesIO(whole.getvalue()), recalcTimestamp=False), listing)
 
 
 if __name__ == "__main__":

@@ -1,22 +1,24 @@
 package tex
 
 import (
-	"flag"
+	"bytes"
+	"encoding/base64"
 	"go/scanner"
 	gotoken "go/token"
+	"html"
+	"html/template"
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
-)
 
-var update = flag.Bool("update", false, "rewrite the list of the math font's characters")
+	"report/templates"
+)
 
 const latin = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 const greek = "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩαβγδεζηθικλμνξοπρςστυφχψω∂ϵϑϰϕϱϖ"
@@ -33,9 +35,45 @@ func TestEachAlphabetSpellsItsLetters(t *testing.T) {
 	}
 }
 
-// The font is made from characters.txt: run this test with -update, then templates/fonts/subset.py.
-func TestTheFontHasEveryCharacter(t *testing.T) {
-	const path = "../../../../templates/fonts/characters.txt"
+// To add a character, list it in one of templates/fonts/*.txt and run subset.py there.
+func TestAPageEmbedsEachCharacterOfItsFormulas(t *testing.T) {
+	listings, _ := filepath.Glob("../../../../templates/fonts/*.txt")
+	fontWith := map[rune][]byte{}
+	for _, listing := range listings {
+		encoded := base64.StdEncoding.AppendEncode(nil, read(t, strings.TrimSuffix(listing, ".txt")+".woff2"))
+		for _, r := range string(read(t, listing)) {
+			fontWith[r] = encoded
+		}
+	}
+	for r := range writable(t) {
+		body := "<math><mi>" + html.EscapeString(string(r)) + "</mi></math>"
+		page, err := (&templates.Page{Body: template.HTML(body)}).HTML()
+		if err != nil {
+			t.Fatal(err)
+		}
+		drawn := []rune{r}
+		if (&node{text: string(r)}).slants() {
+			drawn = append(drawn, []rune(strings.NewReplacer("ı", "𝚤", "ȷ", "𝚥").Replace(string(italic.letter(r))))...)
+		}
+		for _, glyph := range drawn {
+			if fontWith[glyph] == nil || !bytes.Contains(page, fontWith[glyph]) {
+				t.Errorf("a page with %s lacks %c (%U)", body, glyph, glyph)
+			}
+		}
+	}
+}
+
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+// writable gives the characters that a command can write.
+func writable(t *testing.T) map[rune]bool {
 	wanted := map[rune]bool{}
 	for r := ' '; r <= '~'; r++ {
 		for f := range font(len(alphabets)) {
@@ -51,18 +89,7 @@ func TestTheFontHasEveryCharacter(t *testing.T) {
 		wanted[r] = unicode.IsGraphic(r) && !strings.ContainsRune(raisedCharacters+loweredCharacters, r)
 	}
 	maps.DeleteFunc(wanted, func(_ rune, keep bool) bool { return !keep })
-	var want strings.Builder
-	for line := range slices.Chunk(slices.Sorted(maps.Keys(wanted)), 60) {
-		want.WriteString(string(line) + "\n")
-	}
-	if *update {
-		if err := os.WriteFile(path, []byte(want.String()), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if got, err := os.ReadFile(path); err != nil || string(got) != want.String() {
-		t.Errorf("%s is out of date (%v)", path, err)
-	}
+	return wanted
 }
 
 // literals joins the strings in the files that lead to MathML.
@@ -73,10 +100,7 @@ func literals(t *testing.T) string {
 		if strings.HasSuffix(path, "_test.go") || path == "runs.go" {
 			continue
 		}
-		source, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+		source := read(t, path)
 		var s scanner.Scanner
 		s.Init(gotoken.NewFileSet().AddFile(path, -1, len(source)), source, nil, 0)
 		for _, kind, literal := s.Scan(); kind != gotoken.EOF; _, kind, literal = s.Scan() {
