@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"report/engine/base/limit"
+	"report/engine/base/lists"
 )
 
 // Missing gives n missing values of v's type.
@@ -100,8 +101,7 @@ func commonType(parts []*Vector) (*Vector, error) {
 			return nil, fmt.Errorf("%s cannot be combined with %s; convert one of them, as with as.character()",
 				common.Describe(), part.Describe())
 		}
-		common.Ordered = common.Ordered && part.Ordered &&
-			(SameSlice(common.Levels, part.Levels) || slices.Equal(common.Levels, part.Levels))
+		common.Ordered = common.Ordered && part.Ordered && SameLevels(common.Levels, part.Levels)
 		if common.Shown != part.Shown {
 			common.Shown = Plain
 		}
@@ -115,34 +115,51 @@ func commonType(parts []*Vector) (*Vector, error) {
 	return common, nil
 }
 
-// shareLevels recodes the parts in place, so that they have the same Levels. The pieces of one factor have already,
-// however many its levels are.
+// shareLevels recodes the parts in place, so that they have the same Levels. One part's stay as they are, and only the
+// others' are hashed, so a word beside a million names costs little. That part is the first of factors, whose levels
+// have an order, and the largest of text.
 func shareLevels(parts []*Vector) {
-	differs := func(part *Vector) bool { return part.Kind != Factor || !SameSlice(part.Levels, parts[0].Levels) }
-	if !slices.ContainsFunc(parts, differs) {
-		return
-	}
-	var dictionary Dictionary
-	var last []string
-	var renumbered []int32
-	unchanged := true
 	for _, part := range parts {
-		compact := part.Compact()
-		if !SameSlice(compact.Levels, last) { // the pieces of one column are renumbered once
-			last, renumbered, unchanged = compact.Levels, make([]int32, len(compact.Levels)), true
-			for code, level := range last {
-				renumbered[code] = dictionary.Code(level)
-				unchanged = unchanged && renumbered[code] == int32(code)
-			}
-		}
-		part.Codes = compact.Codes
-		if !unchanged {
-			part.Codes = gather(renumbered, compact.Codes, NACode)
+		*part = *part.Compact()
+	}
+	base := parts[0].Levels
+	if parts[0].Kind == Text {
+		base = slices.MaxFunc(parts, func(a, b *Vector) int { return len(a.Levels) - len(b.Levels) }).Levels
+	}
+	var others Dictionary
+	amongOthers := make([][]int32, len(parts))
+	for i, part := range parts {
+		if i > 0 && SameSlice(part.Levels, parts[i-1].Levels) { // the pieces of one column are hashed once
+			amongOthers[i] = amongOthers[i-1]
+		} else if !SameLevels(part.Levels, base) {
+			amongOthers[i] = lists.Map(part.Levels, others.Code)
 		}
 	}
-	for _, part := range parts {
-		part.Levels = dictionary.levels
+	levels, shared := extendLevels(base, &others)
+	for i, part := range parts {
+		if part.Levels = levels; amongOthers[i] != nil {
+			part.Codes = gather(shared, gather(amongOthers[i], part.Codes, NACode), NACode)
+		}
 	}
+}
+
+// extendLevels puts after base those of the others that it lacks, and gives the code that each of the others has then.
+func extendLevels(base []string, others *Dictionary) (levels []string, codes []int32) {
+	if others.levels == nil {
+		return base, nil
+	}
+	levels, codes = slices.Clip(base), slices.Repeat([]int32{NACode}, len(others.levels))
+	for code, other := range mapInBlocks(base, others.find) {
+		if other != NACode {
+			codes[other] = int32(code)
+		}
+	}
+	for other, text := range others.levels {
+		if codes[other] == NACode {
+			codes[other], levels = int32(len(levels)), append(levels, text)
+		}
+	}
+	return levels, codes
 }
 
 // Concat joins the parts end to end in the type that Unify gives them. The result
@@ -187,3 +204,6 @@ func Concat(parts ...*Vector) (*Vector, error) {
 
 // SameSlice reports whether a and b are the same memory, which spares comparing their values.
 func SameSlice[T any](a, b []T) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
+
+// SameLevels is slices.Equal, but answers at once for the pieces of one column.
+func SameLevels(a, b []string) bool { return SameSlice(a, b) || slices.Equal(a, b) }

@@ -33,17 +33,29 @@ func (d *Dictionary) CodeBytes(text []byte) int32 {
 	return codeIn(d, text, uint32(maphash.Bytes(d.seed, text)))
 }
 
+// find gives the code of text, or NACode. It changes nothing, so it may run on several cores.
+func (d *Dictionary) find(text string) int32 {
+	if d.slots == nil {
+		return NACode
+	}
+	return slotOf(d, text, uint32(maphash.String(d.seed, text))).id - 1
+}
+
 func codeIn[T string | []byte](d *Dictionary, text T, hash uint32) int32 {
+	slot := slotOf(d, text, hash)
+	if slot.id == 0 {
+		d.levels = append(d.levels, string(text))
+		*slot = textSlot{hash, int32(len(d.levels))}
+	}
+	return slot.id - 1
+}
+
+// slotOf gives the slot that holds text, or the empty one in which it belongs.
+func slotOf[T string | []byte](d *Dictionary, text T, hash uint32) *textSlot {
 	mask := uint32(len(d.slots) - 1)
 	for at := hash & mask; ; at = (at + 1) & mask {
-		slot := &d.slots[at]
-		if slot.id == 0 {
-			d.levels = append(d.levels, string(text))
-			*slot = textSlot{hash, int32(len(d.levels))}
-			return slot.id - 1
-		}
-		if slot.hash == hash && d.levels[slot.id-1] == string(text) {
-			return slot.id - 1
+		if slot := &d.slots[at]; slot.id == 0 || slot.hash == hash && d.levels[slot.id-1] == string(text) {
+			return slot
 		}
 	}
 }

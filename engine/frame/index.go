@@ -15,7 +15,7 @@ type Index struct {
 	table   *Vector
 	missing int32
 	numbers func() *numberTable
-	texts   func() map[string]int32 // holds a place plus one
+	texts   func() (*Dictionary, []int32) // with the first place of each code
 }
 
 // NewIndex indexes a table.
@@ -32,34 +32,40 @@ func NewIndex(table *Vector) *Index {
 			}
 			return firsts
 		}),
-		texts: sync.OnceValue(func() map[string]int32 {
+		texts: sync.OnceValues(func() (*Dictionary, []int32) {
 			_, firsts := table.Distinct()
-			texts := make(map[string]int32, len(firsts))
-			for _, place := range slices.Backward(firsts) { // two numbers may be written alike
-				if !table.IsNA(int(place)) {
-					texts[table.String(int(place))] = place + 1
+			texts, places := &Dictionary{}, make([]int32, 0, len(firsts))
+			for _, place := range firsts {
+				// Two numbers may be written alike, and the second then gets no new code.
+				if !table.IsNA(int(place)) && int(texts.Code(table.String(int(place)))) == len(places) {
+					places = append(places, place)
 				}
 			}
-			return texts
+			return texts, places
 		}),
 	}
+}
+
+// Find gives the first place of a piece of text in the table, or -1.
+func (index *Index) Find(text string) int32 {
+	texts, places := index.texts()
+	if code := texts.find(text); code != NACode {
+		return places[code]
+	}
+	return -1
 }
 
 // Match is Match for the index's table.
 func (index *Index) Match(x *Vector) []int32 {
 	if x.Coded() || index.table.Coded() {
 		x = x.AsText().Compact()
-		places, texts := make([]int32, len(x.Levels)), index.texts()
-		for code, level := range x.Levels {
-			places[code] = texts[level] - 1
-		}
-		return gather(places, x.Codes, index.missing)
+		return gather(mapInBlocks(x.Levels, index.Find), x.Codes, index.missing)
 	}
-	places, firsts := make([]int32, x.Len()), index.numbers()
-	for i, number := range x.Numbers {
-		if places[i] = index.missing; !math.IsNaN(number) {
-			places[i] = *firsts.find(number) - 1
+	firsts := index.numbers()
+	return mapInBlocks(x.Numbers, func(number float64) int32 {
+		if math.IsNaN(number) {
+			return index.missing
 		}
-	}
-	return places
+		return *firsts.find(number) - 1
+	})
 }

@@ -16,6 +16,17 @@ func InBlocks(n int, do func(start, end int)) {
 	parallel.Each((n+block-1)/block, func(i int) { do(i*block, min(n, (i+1)*block)) })
 }
 
+// mapInBlocks applies f, which may run on several cores, to each item.
+func mapInBlocks[T, U any](items []T, f func(T) U) []U {
+	mapped := make([]U, len(items))
+	InBlocks(len(items), func(start, end int) {
+		for i := start; i < end; i++ {
+			mapped[i] = f(items[i])
+		}
+	})
+	return mapped
+}
+
 // Map applies f, which may run on several cores, to each number that is not missing.
 func Map(xs []float64, f func(float64) float64) []float64 {
 	mapped := make([]float64, len(xs))

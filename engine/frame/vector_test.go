@@ -63,6 +63,29 @@ func TestConcatKeepsEachValue(t *testing.T) {
 	})
 }
 
+func TestUnifyGivesEachLevelOnceAndAFactorsInOrderOfAppearance(t *testing.T) {
+	words := rapid.SliceOfN(rapid.StringMatching("[a-f]"), 0, 8)
+	law.Check(t, func(t *rapid.T) {
+		var parts []*Vector
+		var declared []string
+		for _, texts := range rapid.SliceOfN(words, 1, 4).Draw(t, "parts") {
+			part := Texts(texts...)
+			part.Kind = rapid.SampledFrom([]Kind{Factor, Factor, Text}).Draw(t, "kind")
+			parts, declared = append(parts, part, part.Missing(1)), append(declared, part.Levels...)
+		}
+		unified, err := Unify(parts...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, v := range unified {
+			if !slices.Equal(v.Strings(), parts[i].Strings()) || !slices.Equal(v.Levels, Texts(v.Levels...).Levels) ||
+				v.Kind == Factor && !slices.Equal(v.Levels, Texts(declared...).Levels) {
+				t.Fatalf("%v becomes %v, with levels %v", parts[i].Strings(), v.Strings(), v.Levels)
+			}
+		}
+	})
+}
+
 func TestLevelsSortAsInADictionary(t *testing.T) {
 	want := []string{"<15", "15-39", "école", "non-Hispanic other race", "non-Hispanic White", "Zebra"}
 	if got := Texts(want...).Take([]int32{5, 4, 3, 2, 1, 0}).AsFactor().Levels; !slices.Equal(got, want) {

@@ -80,28 +80,20 @@ func comparableNumbers(x, y *frame.Vector, ordering bool) (xs, ys []float64, err
 
 // levelNumbers gives the places, from 1, of v's values among the levels of an ordered factor.
 func levelNumbers(v, ordered *frame.Vector) ([]float64, error) {
-	if v.Kind == frame.Factor && (frame.SameSlice(v.Levels, ordered.Levels) || slices.Equal(v.Levels, ordered.Levels)) {
+	if v.Kind == frame.Factor && frame.SameLevels(v.Levels, ordered.Levels) {
 		return v.SortKeys(), nil
 	}
 	if v.Kind == frame.Factor {
 		return nil, fmt.Errorf("these factors have different levels, so they cannot be put in order")
 	}
-	var places []int32
-	if v.Len() == 1 && !v.IsNA(0) { // as in every group of filter(stage > "II"), where hashing the levels would not pay
-		places = []int32{int32(slices.Index(ordered.Levels, v.String(0)))}
-	} else {
-		places = frame.Match(v, frame.Texts(ordered.Levels...))
+	placeOf := func(text string) float64 { return float64(slices.Index(ordered.Levels, text) + 1) }
+	if v.Len() > 16 { // for fewer, as in every group of filter(stage > "II"), hashing the levels would not pay
+		levels := frame.NewIndex(frame.Texts(ordered.Levels...))
+		placeOf = func(text string) float64 { return float64(levels.Find(text) + 1) }
 	}
-	numbers := make([]float64, v.Len())
-	for i, place := range places {
-		switch {
-		case place >= 0:
-			numbers[i] = float64(place + 1)
-		case v.IsNA(i):
-			numbers[i] = frame.NA
-		default:
-			return nil, unknown("level", v.String(i), ordered.Levels)
-		}
+	numbers := v.MeasureText(frame.Integer, frame.NA, placeOf).Numbers
+	if i := slices.Index(numbers, 0); i >= 0 {
+		return nil, unknown("level", v.String(i), ordered.Levels)
 	}
 	return numbers, nil
 }

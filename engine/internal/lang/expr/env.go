@@ -22,6 +22,9 @@ type Env struct {
 	// Invariants, if set, holds values that need not be computed again among these columns.
 	Invariants *Invariants
 	Quoted     func(Quote) // hears of each inline value; may be nil
+
+	// varying is set while invariants are sought: it has the columns that they must not read.
+	varying *frame.Frame
 }
 
 // Quote is a value that a page shows within its text.

@@ -125,6 +125,9 @@ func (e Env) find(node *Node) (Value, error) {
 			return column, diag.At(node.Pos, column.Refusal())
 		}
 	}
+	if e.varying != nil && e.varying.Index(node.Name) >= 0 {
+		return nil, errVaries
+	}
 	if e.Scope != nil {
 		if value, err := e.Scope.Lookup(node.Name, node.Pos); value != nil || err != nil {
 			return value, err

@@ -1,7 +1,7 @@
 package expr
 
 import (
-	"slices"
+	"errors"
 	"sync"
 
 	"report/engine/base/diag"
@@ -13,6 +13,7 @@ import (
 type Invariants struct {
 	values  map[*Node]Value
 	indexes map[*frame.Vector]indexes
+	reused  sync.Map // from reuser to reused; a call may do its work on several cores
 }
 
 type indexes struct{ ofValues, ofNames func() *frame.Index }
@@ -24,21 +25,20 @@ func newIndexes(v *frame.Vector) indexes {
 	}
 }
 
-// InvariantsOf finds the largest parts of node that name no column of e.Data and have a value without any columns or
-// random numbers. That rules out n() and runif(), and leaves a part that fails or warns to do so in its own place.
+// errVaries ends the evaluation of what turns out to be no invariant.
+var errVaries = errors.New("this differs from group to group")
+
+// InvariantsOf finds the largest parts of node that have a value without the columns of e.Data or random numbers. That
+// rules out n() and runif(), and leaves a part that fails or warns to do so in its own place. The parts are tried,
+// since their names do not tell: in pull(d, id), `id` is a column of d.
 func (e Env) InvariantsOf(node *Node) *Invariants {
 	found := &Invariants{values: map[*Node]Value{}, indexes: map[*frame.Vector]indexes{}}
-	outside, warned := e.In(nil), false
-	outside.Random, outside.Warn = nil, func(*diag.Problem) { warned = true }
-	isColumn := func(name string) bool { return e.Data.Index(name) >= 0 }
+	outside := e.In(nil)
+	outside.Random, outside.Invariants, outside.varying = nil, found, e.Data
 	var visit func(node *Node)
 	visit = func(node *Node) {
-		if !slices.ContainsFunc(node.Names(), isColumn) {
-			warned = false
-			if value, err := outside.Eval(node); err == nil && !warned {
-				found.add(node, value)
-				return
-			}
+		if isLevelsOfName(node) && found.try(e, node) || found.try(outside, node) {
+			return
 		}
 		for i, arg := range node.Args {
 			// A name by itself may be no value at all, as with the function in across(), so it is not looked up.
@@ -46,21 +46,35 @@ func (e Env) InvariantsOf(node *Node) *Invariants {
 				visit(arg.Node)
 			}
 		}
+		found.try(outside, node) // it may have lacked only levels, as rev(levels(f)) does
 	}
 	visit(node)
 	return found
 }
 
-// isLookedIn reports whether argument i of the call is a table in which values or names are looked up.
-func isLookedIn(call *Node, i int) bool {
-	return i == 1 && (call.Is("%in%") || call.Is("match")) || i == 0 && (call.Is("[") || call.Is("[["))
+// isLevelsOfName recognises levels(f). Each group's part of a factor has all the levels of the column.
+func isLevelsOfName(node *Node) bool {
+	return node.Is("levels") && len(node.Args) == 1 && node.Args[0].Node != nil && node.Args[0].Node.Kind == Name
 }
 
-func (found *Invariants) add(node *Node, value Value) {
+// isLookedIn reports whether argument i of the call may be a table in which values or names are looked up.
+func isLookedIn(call *Node, i int) bool {
+	return call.Is("%in%") || call.Is("match") || i == 0 && (call.Is("[") || call.Is("[["))
+}
+
+// try keeps the value that node has in env, and reports whether it has one.
+func (found *Invariants) try(env Env, node *Node) bool {
+	warned := false
+	env.Warn = func(*diag.Problem) { warned = true }
+	value, err := env.Eval(node)
+	if err != nil || warned {
+		return false
+	}
 	found.values[node] = value
 	if v, ok := value.(*frame.Vector); ok {
 		found.indexes[v] = newIndexes(v)
 	}
+	return true
 }
 
 func (e Env) indexesOf(v *frame.Vector) indexes {

@@ -73,13 +73,15 @@ type Arg struct {
 func (n *Node) Is(function string) bool { return n != nil && n.Kind == Apply && n.Name == function }
 
 // Renamed gives n with one name in the place of some others, except after `$` and
-// within a one-sided formula, whose names are its own.
+// within a one-sided formula, whose names are its own. Parts without those names are not copied,
+// so that they are still known as invariants.
 func (n *Node) Renamed(to string, from ...string) *Node {
-	if n == nil || n.Is("~") && len(n.Args) == 1 {
+	isOld := func(name string) bool { return slices.Contains(from, name) }
+	if n.Is("~") && len(n.Args) == 1 || !slices.ContainsFunc(n.Names(), isOld) {
 		return n
 	}
 	renamed := *n
-	if n.Kind == Name && !n.Column && slices.Contains(from, n.Name) {
+	if n.Kind == Name && !n.Column {
 		renamed.Name = to
 	}
 	renamed.Args = slices.Clone(n.Args)

@@ -60,8 +60,8 @@ func mismatch(name string, a, b *frame.Vector) error {
 }
 
 func alike(a, b *frame.Vector) bool {
-	sameLevels := frame.SameSlice(a.Levels, b.Levels) || slices.Equal(a.Levels, b.Levels)
-	return a.Kind == b.Kind && a.Shown == b.Shown && a.Ordered == b.Ordered && a.Stray == b.Stray && sameLevels
+	return a.Kind == b.Kind && a.Shown == b.Shown && a.Ordered == b.Ordered && a.Stray == b.Stray &&
+		frame.SameLevels(a.Levels, b.Levels)
 }
 
 func joinAlike(parts []*frame.Vector) *frame.Vector {

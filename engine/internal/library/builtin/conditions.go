@@ -180,7 +180,7 @@ func chooseValues(c *expr.Call, choices []int32, values []*frame.Vector) *frame.
 				"to choose a whole column by one condition, use case_when()", len(choices), v.Len())
 		}
 	}
-	values, err := frame.Unify(values...)
+	values, err := frame.Unify(withSharedLevels(c, values)...)
 	c.Check(err)
 	chosen := values[0].Missing(0)
 	if chosen.Coded() {

@@ -23,7 +23,12 @@ func cutFunctions() []expr.Function {
 
 func runCut(c *expr.Call) *frame.Vector {
 	x := numericArg(c, "x")
-	breaks, right, closed := cutBreaks(c, x), c.Bool("right"), c.Bool("include.lowest")
+	given, right, closed := numericArg(c, "breaks"), c.Bool("right"), c.Bool("include.lowest")
+	breaks := expr.Reuse(c, func() []float64 { return sortedBreaks(c, given.Numbers) }, given)
+	if len(breaks) == 1 {
+		c.Check(limit.Bins.Check(int(min(breaks[0], math.MaxInt32))))
+		breaks = sortedBreaks(c, equalBreaks(c, presentValues(x).Numbers, int(breaks[0])))
+	}
 	factor := &frame.Vector{Kind: frame.Factor, Codes: make([]int32, x.Len()), Label: x.Label}
 	factor.Ordered = c.Bool("ordered_result")
 	frame.InBlocks(x.Len(), func(start, end int) {
@@ -32,7 +37,9 @@ func runCut(c *expr.Call) *frame.Vector {
 		}
 	})
 	if !c.Has("labels") {
-		factor.Levels = intervalNames(breaks, c.Int("dig.lab"), right, closed)
+		digits := c.Int("dig.lab")
+		name := func() []string { return intervalNames(breaks, digits, right, closed) }
+		factor.Levels = expr.Reuse(c, name, &breaks[0], digits, right, closed)
 		return factor
 	}
 	labels := flatArg(c, "labels")
@@ -42,9 +49,7 @@ func runCut(c *expr.Call) *frame.Vector {
 	if labels.Len() != len(breaks)-1 {
 		c.Failf("labels", "has %d values for %d intervals", labels.Len(), len(breaks)-1)
 	}
-	factor.Levels = labels.Strings()
-	labelLevels(c, factor, factor.Levels)
-	return factor
+	return withLabels(c, factor, labels.Len(), labels)
 }
 
 func intervalOf(x float64, breaks []float64, right, closed bool) int32 {
@@ -61,14 +66,10 @@ func intervalOf(x float64, breaks []float64, right, closed bool) int32 {
 	return int32(above - 1)
 }
 
-func cutBreaks(c *expr.Call, x *frame.Vector) []float64 {
-	breaks := stats.Sorted(presentValues(numericArg(c, "breaks")).Numbers)
+func sortedBreaks(c *expr.Call, given []float64) []float64 {
+	breaks := stats.Sorted(presentValues(frame.Doubles(given...)).Numbers)
 	if len(breaks) == 0 || len(breaks) == 1 && breaks[0] < 2 {
 		c.Failf("breaks", "must be two or more cut points, or a number of intervals from 2")
-	}
-	if len(breaks) == 1 {
-		c.Check(limit.Bins.Check(int(min(breaks[0], math.MaxInt32))))
-		breaks = equalBreaks(c, presentValues(x).Numbers, int(breaks[0]))
 	}
 	if len(slices.Compact(slices.Clone(breaks))) < len(breaks) {
 		c.Failf("breaks", "has a cut point twice; wrap it in unique()")

@@ -59,7 +59,7 @@ func factorFunctions() []expr.Function {
 		expr.Function{
 			Name: "levels", Params: "x", R: inBase,
 			Doc: "A factor's levels.",
-			Run: givesVector(func(c *expr.Call) *frame.Vector { return frame.Texts(declaredFactor(c).Levels...) }),
+			Run: givesVector(func(c *expr.Call) *frame.Vector { return eachLevel(declaredFactor(c)).AsText() }),
 		},
 		expr.Function{
 			Name: "nlevels", Params: "x", R: inBase,
@@ -77,6 +77,18 @@ func declaredFactor(c *expr.Call) *frame.Vector {
 	return x
 }
 
+// eachLevel gives a factor's levels, once each and in order, as a factor like it.
+func eachLevel(x *frame.Vector) *frame.Vector {
+	return &frame.Vector{Kind: frame.Factor, Ordered: x.Ordered, Levels: x.Levels, Codes: frame.Sequence(len(x.Levels))}
+}
+
+// recoded gives a factor with the levels of another, whose value i is what level i becomes.
+func recoded(x, becomes *frame.Vector) *frame.Vector {
+	factor := *x
+	factor.Levels, factor.Codes = becomes.Levels, becomes.Take(x.Codes).Codes
+	return &factor
+}
+
 func makeFactor(c *expr.Call) *frame.Vector {
 	x := flatArg(c, "x")
 	if c.Has("levels") {
@@ -87,7 +99,7 @@ func makeFactor(c *expr.Call) *frame.Vector {
 		factor = withChosenLevels(c, x, factor)
 	}
 	if c.Has("labels") {
-		labelLevels(c, factor, flatArg(c, "labels").Strings())
+		return withLabels(c, factor, len(factor.Levels), flatArg(c, "labels"))
 	}
 	return factor
 }
@@ -132,31 +144,18 @@ func withChosenLevels(c *expr.Call, x, plain *frame.Vector) *frame.Vector {
 	if x.HasNA() {
 		found.Codes = append(found.Codes, frame.NACode)
 	}
-	// 100000L and 1e5 are written differently, so values are written as x's would be.
-	asWritten := func(v *frame.Vector) *frame.Vector {
-		isFraction := func(n float64) bool { return math.Abs(n-float64(int64(n))) > 0 }
-		bothNumbers := x.Numeric() && v.Numeric() && min(x.Kind, v.Kind) > frame.Logical
-		if bothNumbers && x.Kind != v.Kind && !slices.ContainsFunc(v.Numbers, isFraction) {
-			return (&frame.Vector{Kind: x.Kind, Numbers: v.Numbers}).AsText()
-		}
-		return v.AsText()
-	}
-	levels := found
+	given, exclude := found, c.Value("exclude")
 	if c.Has("levels") {
-		levels = asWritten(flatArg(c, "levels"))
+		given = flatArg(c, "levels")
 	}
-	excluded := frame.Match(levels, asWritten(flatArg(c, "exclude")))
-	levels = levels.Take(placesWhere(levels.Len(), func(i int) bool { return excluded[i] < 0 }))
-	if distinct := frame.Texts(levels.Strings()...); len(distinct.Levels) < levels.Len() {
-		c.Failf("levels", "lists a value twice; to merge levels, repeat a label instead")
-	}
-	renumbered := frame.Match(found, levels)
+	levels := expr.Reuse(c, func() levelSet { return chooseLevels(c, x.Kind, given) }, x.Kind, given, exclude)
+	renumbered := levels.index.Match(found)
 	if c.Has("levels") && len(plain.Levels) > 0 && slices.Max(renumbered[:len(plain.Levels)]) < 0 {
 		c.Warnf("no value is among the `levels`, so all become NA; the values are such as %q, "+
 			"and new names go in `labels`", plain.Levels[0])
 	}
 	factor := &frame.Vector{Kind: frame.Factor, Ordered: x.Ordered, Names: x.Names, Label: x.Label}
-	factor.Levels, factor.Codes = levels.Strings(), make([]int32, x.Len())
+	factor.Levels, factor.Codes = levels.names, make([]int32, x.Len())
 	for i, code := range plain.Codes {
 		if code == frame.NACode {
 			code = int32(len(plain.Levels))
@@ -166,24 +165,52 @@ func withChosenLevels(c *expr.Call, x, plain *frame.Vector) *frame.Vector {
 	return factor
 }
 
-// labelLevels renames the levels of a factor under construction, merging those that get one label.
-func labelLevels(c *expr.Call, factor *frame.Vector, labels []string) {
-	if len(labels) == 1 && len(factor.Levels) > 1 {
-		stem := labels[0]
-		labels = make([]string, len(factor.Levels))
-		for i := range labels {
-			labels[i] = stem + strconv.Itoa(i+1)
+// levelSet is a factor's levels, and an index in which a missing value may be one of them.
+type levelSet struct {
+	names []string
+	index *frame.Index
+}
+
+// chooseLevels gives the levels that are not excluded, for values of the given kind.
+func chooseLevels(c *expr.Call, kind frame.Kind, given *frame.Vector) levelSet {
+	// 100000L and 1e5 are written differently, so levels are written as the values would be.
+	asWritten := func(v *frame.Vector) *frame.Vector {
+		isFraction := func(n float64) bool { return math.Abs(n-float64(int64(n))) > 0 }
+		bothNumbers := min(kind, v.Kind) == frame.Integer && max(kind, v.Kind) == frame.Double
+		if bothNumbers && !slices.ContainsFunc(v.Numbers, isFraction) {
+			return (&frame.Vector{Kind: kind, Numbers: v.Numbers}).AsText()
 		}
+		return v.AsText()
 	}
-	if len(labels) != len(factor.Levels) {
-		c.Failf("labels", "has %d values for %d levels; say which values they name with `levels`",
-			len(labels), len(factor.Levels))
+	levels := asWritten(given)
+	excluded := frame.Match(levels, asWritten(flatArg(c, "exclude")))
+	levels = levels.Take(placesWhere(levels.Len(), func(i int) bool { return excluded[i] < 0 }))
+	names := frame.Texts(levels.Strings()...).Levels
+	if len(names) < levels.Len() {
+		c.Failf("levels", "lists a value twice; to merge levels, repeat a label instead")
 	}
-	renamed := frame.Texts(labels...)
-	factor.Levels, factor.Stray = renamed.Levels, nil
-	if len(renamed.Levels) < len(labels) {
-		factor.Codes = renamed.Take(factor.Codes).Codes
+	return levelSet{names, frame.NewIndex(levels)}
+}
+
+// withLabels names a factor's levels, of which there are count, merging those that get one label.
+func withLabels(c *expr.Call, factor *frame.Vector, count int, given *frame.Vector) *frame.Vector {
+	rename := func() *frame.Vector {
+		labels := given.Strings()
+		if len(labels) == 1 && count > 1 {
+			labels = slices.Repeat(labels, count)
+			for i := range labels {
+				labels[i] += strconv.Itoa(i + 1)
+			}
+		}
+		if len(labels) != count {
+			c.Failf("labels", "has %d values for %d levels; say which values they name with `levels`",
+				len(labels), count)
+		}
+		return frame.Texts(labels...)
 	}
+	labelled := recoded(factor, expr.Reuse(c, rename, given, count))
+	labelled.Stray = nil
+	return labelled
 }
 
 func runRelevel(c *expr.Call) *frame.Vector {
@@ -202,15 +229,15 @@ func runRelevel(c *expr.Call) *frame.Vector {
 }
 
 func moveLevels(c *expr.Call, x *frame.Vector, moved []string, after float64) *frame.Vector {
-	old, movers := frame.Texts(x.Levels...), frame.Texts(moved...)
-	if i := slices.Index(frame.Match(movers, old), -1); i >= 0 {
-		c.Check(diag.Unknown(c.Node.Pos, "level", moved[i], x.Levels))
+	move := func() *frame.Vector {
+		old, movers := eachLevel(x), frame.Texts(moved...)
+		if i := slices.Index(frame.Match(movers, old), -1); i >= 0 {
+			c.Check(diag.Unknown(c.Node.Pos, "level", moved[i], x.Levels))
+		}
+		moving := frame.Match(old, movers)
+		staying := old.Take(placesWhere(old.Len(), func(i int) bool { return moving[i] < 0 })).Strings()
+		levels := slices.Insert(staying, int(min(max(after, 0), float64(len(staying)))), movers.Levels...)
+		return &frame.Vector{Kind: frame.Factor, Levels: levels, Codes: frame.Match(old, frame.Texts(levels...))}
 	}
-	moving := frame.Match(old, movers)
-	staying := old.Take(placesWhere(old.Len(), func(i int) bool { return moving[i] < 0 })).Strings()
-	factor := *x
-	factor.Levels = slices.Insert(staying, int(min(max(after, 0), float64(len(staying)))), movers.Levels...)
-	old.Codes = frame.Match(old, frame.Texts(factor.Levels...))
-	factor.Codes = old.Take(x.Codes).Codes
-	return &factor
+	return recoded(x, expr.Reuse(c, move, x.Levels, moved, after))
 }

@@ -6,7 +6,6 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"report/engine/frame"
 	"report/engine/internal/lang/expr"
@@ -44,14 +43,6 @@ type patternKey struct {
 	flags, source string
 }
 
-type cachedPattern struct {
-	key patternKey
-	*pattern
-}
-
-// lastPattern is a cache of one, since a grouped step asks for the same pattern once for each group.
-var lastPattern atomic.Pointer[cachedPattern]
-
 func patternArg(c *expr.Call) *pattern {
 	key := patternKey{dialect: dialect(c.Bool("perl")), source: c.Text("pattern")}
 	if c.Bool("fixed") {
@@ -63,17 +54,16 @@ func patternArg(c *expr.Call) *pattern {
 }
 
 func compiledPattern(c *expr.Call, param string, key patternKey) *pattern {
-	if last := lastPattern.Load(); last != nil && last.key == key {
-		return last.pattern
+	compile := func() *pattern {
+		compiled, err := key.dialect.compile(key.flags, key.source)
+		if problem, ok := errors.AsType[*syntax.Error](err); ok {
+			c.Failf(param, "is not a regular expression that can be used (%s); look-arounds and back-references "+
+				"are not supported, and `fixed = TRUE` matches plain text", problem.Code)
+		}
+		c.Check(err)
+		return compiled
 	}
-	compiled, err := key.dialect.compile(key.flags, key.source)
-	if problem, ok := errors.AsType[*syntax.Error](err); ok {
-		c.Failf(param, "is not a regular expression that can be used (%s); "+
-			"look-arounds and back-references are not supported, and `fixed = TRUE` matches plain text", problem.Code)
-	}
-	c.Check(err)
-	lastPattern.Store(&cachedPattern{key, compiled})
-	return compiled
+	return expr.Reuse(c, compile, key)
 }
 
 // patternInR asks R for what the page does. With perl = TRUE, R's classes know only ASCII unless the pattern starts

@@ -45,9 +45,34 @@ func concatenated(c *expr.Call, parts ...*frame.Vector) *frame.Vector {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	joined, err := frame.Concat(parts...)
+	joined, err := frame.Concat(withSharedLevels(c, parts)...)
 	c.Check(err)
 	return joined
+}
+
+// withSharedLevels gives the factors among the parts the levels that frame.Unify would, so that it finds nothing to
+// merge. They are merged once for all the groups of a step.
+func withSharedLevels(c *expr.Call, parts []*frame.Vector) []*frame.Vector {
+	places := placesWhere(len(parts), func(i int) bool { return parts[i].Kind == frame.Factor })
+	if len(places) < 2 {
+		return parts
+	}
+	merge := func() []*frame.Vector {
+		merged, err := frame.Unify(lists.Map(places, func(i int32) *frame.Vector { return eachLevel(parts[i]) })...)
+		c.Check(err)
+		return merged
+	}
+	var inputs []any
+	for _, i := range places {
+		inputs = append(inputs, parts[i].Levels, parts[i].Ordered)
+	}
+	merged := expr.Reuse(c, merge, inputs...)
+	parts = slices.Clone(parts)
+	for k, i := range places {
+		parts[i] = recoded(parts[i], merged[k])
+		parts[i].Ordered = merged[k].Ordered
+	}
+	return parts
 }
 
 func sharedLength(c *expr.Call, vectors ...*frame.Vector) int {

@@ -130,3 +130,13 @@ func BenchmarkMillionDraws(b *testing.B) {
 		})
 	}
 }
+
+func TestAShuffleLeavesNothingBehind(t *testing.T) {
+	used, fresh := New(1), New(1)
+	for _, n := range []int{50, 7, 50, 200} {
+		fresh.moved = nil
+		if got, want := used.Sample(n, n/2, false), fresh.Sample(n, n/2, false); !slices.Equal(got, want) {
+			t.Errorf("of %d: got %v, want %v", n, got, want)
+		}
+	}
+}

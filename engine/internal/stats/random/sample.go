@@ -54,10 +54,16 @@ func (s *Stream) redrawRepeats(n int, drawn []int32) {
 // shuffle draws a slot at a time and fills it with the last item. A slot holds its
 // item's distance from it, so the untouched slots need no setting up.
 func (s *Stream) shuffle(n int, drawn []int32) {
-	moved := make([]int32, n)
+	if len(s.moved) < n {
+		s.moved = make([]int32, n)
+	}
+	moved, slots := s.moved, make([]int32, len(drawn))
 	for i := range drawn {
 		slot, last := int32(s.Index(n-i)), int32(n-i-1)
-		drawn[i] = slot + moved[slot]
+		slots[i], drawn[i] = slot, slot+moved[slot]
 		moved[slot] = last + moved[last] - slot
+	}
+	for _, slot := range slots {
+		moved[slot] = 0
 	}
 }

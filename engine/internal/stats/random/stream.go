@@ -16,6 +16,8 @@ type Stream struct {
 
 	binomial binomial
 	poisson  poisson
+	// moved is all zeros between shuffles. It is kept so that each group's few draws from many cost only those few.
+	moved []int32
 }
 
 // New gives the stream that set.seed(seed) starts.
