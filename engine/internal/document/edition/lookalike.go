@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -317,36 +316,4 @@ func (c *lookalikes) checkDroppedCells(row markdown.Place) {
 	end := last.Lines().At(last.Lines().Len() - 1).Stop
 	rest, _, _ := bytes.Cut(row.Source[end:], []byte("\n"))
 	c.fail(checkText(diag.Text{Value: string(rest), Pos: row.Pos(end)}, inProse))
-}
-
-// CheckPage is the last look at the bytes of a page: they may hold no box or span of a fuller edition, whatever
-// wrote it. Text cannot pass for one, since its < is escaped.
-func (o *Outline) CheckPage(html []byte) error {
-	for _, class := range []string{"solution", "instructor", "notes"} {
-		if o.withholds(markdown.Attributes{Classes: []string{class}}) && hasElementOf(html, class) {
-			return fmt.Errorf("the %s edition would show an element of class %q, so it is not written; "+
-				"put that between a line `::: {.solution}` and a line `:::` of the narrative", o.Edition, class)
-		}
-	}
-	return nil
-}
-
-// hasElementOf looks for the word, which is rare, and only then for a class attribute around it.
-func hasElementOf(html []byte, class string) bool {
-	for rest := html; ; {
-		before, after, found := bytes.Cut(rest, []byte(class))
-		if !found || len(after) == 0 {
-			return false
-		}
-		before, rest = html[:len(html)-len(rest)+len(before)], after
-		isWord := (after[0] == '"' || after[0] == ' ') && len(bytes.TrimRight(before, `" `)) < len(before)
-		if !isWord {
-			continue
-		}
-		tag := before[bytes.LastIndexAny(before, "<>")+1:]
-		isInTag := bytes.HasSuffix(before[:len(before)-len(tag)], []byte("<"))
-		if isInTag && bytes.HasSuffix(tag[:bytes.LastIndexByte(tag, '"')+1], []byte(`class="`)) {
-			return true
-		}
-	}
 }
