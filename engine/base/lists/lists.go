@@ -5,7 +5,7 @@ import "slices"
 
 // Map gives the result of change for each item.
 func Map[T, U any](items []T, change func(T) U) []U {
-	changed := make([]U, len(items))
+	changed := Long[U](len(items))
 	for i, item := range items {
 		changed[i] = change(item)
 	}
@@ -17,7 +17,7 @@ func Pick[T any, Place int | int32](items []T, places []Place) []T {
 	if items == nil {
 		return nil
 	}
-	picked := make([]T, len(places))
+	picked := Long[T](len(places))
 	for i, place := range places {
 		picked[i] = items[place]
 	}

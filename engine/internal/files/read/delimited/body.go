@@ -44,7 +44,6 @@ func (r *reader) fillColumns() error {
 	parallel.Each(len(r.columns), func(j int) {
 		pending[j] = j
 		r.columns[j] = newColumn(r.startsWithNumbers(j), r.isQuoted(j), slots, len(r.chunks))
-		r.columns[j].decimals = r.firstDecimals(j)
 	})
 	for len(pending) > 0 {
 		if err := each(len(r.chunks), func(i int, s *scratch) error { return r.readChunk(i, pending, s) }); err != nil {
@@ -79,15 +78,6 @@ func (r *reader) startsWithNumbers(j int) bool {
 	})
 }
 
-func (r *reader) firstDecimals(j int) int {
-	for _, row := range r.head.Sample {
-		if decimals := infer.Decimals([]byte(row.Cell(j)), r.plainMark); decimals > 0 {
-			return decimals
-		}
-	}
-	return 0
-}
-
 // readChunk fills chunk i's part of the given columns.
 func (r *reader) readChunk(i int, columns []int, memory *scratch) (err error) {
 	c := &r.chunks[i]
@@ -113,7 +103,7 @@ func (r *reader) readChunk(i int, columns []int, memory *scratch) (err error) {
 	for _, j := range columns {
 		column, cells := &r.columns[j], stripe{&s, j, len(r.columns)}
 		if column.numeric() {
-			column.spellings[i] = cells.readNumbers(column.numbers[c.slot:][:c.rows], r.plainMark, column)
+			column.spellings[i] = cells.readNumbers(column.numbers[c.slot:][:c.rows], r.plainMark, column.quoted)
 		} else {
 			column.words[i] = cells.readWords(column.codes[c.slot:][:c.rows], &memory.words, r.KeepNA)
 		}

@@ -111,7 +111,7 @@ const everyByte uint64 = 0x0101010101010101
 // find gives the offset of the first byte that a or b repeats. There must be one.
 func find(text []byte, at int, a, b uint64) int {
 	for ; ; at += 8 {
-		word := binary.LittleEndian.Uint64(text[at:])
+		word := binary.LittleEndian.Uint64(text[at : at+8 : at+8])
 		x, y := word^a, word^b
 		if zeros := ((x-everyByte)&^x | (y-everyByte)&^y) & (everyByte << 7); zeros != 0 {
 			return at + bits.TrailingZeros64(zeros)>>3

@@ -18,6 +18,21 @@ type words struct {
 	ends []int32
 }
 
+func (s stripe) readWords(codes []int32, table *wordTable, keepNA bool) words {
+	table.reset()
+	text, cells, step := s.text, s.cells[min(s.first, len(s.cells)):], s.step
+	for row := range codes {
+		cell := cells[row*step]
+		word := text[cell.start:cell.end]
+		if len(word) == 0 || string(word) == "NA" && !keepNA && !s.quoted(cell) {
+			codes[row] = 0
+		} else if codes[row] = table.known(word); codes[row] == 0 {
+			codes[row] = table.code(word)
+		}
+	}
+	return words{string(table.text), slices.Clone(table.ends)}
+}
+
 // enter adds the words to dictionary, and gives the code there of each code here.
 func (w words) enter(dictionary *frame.Dictionary) []int32 {
 	codes := make([]int32, len(w.ends))
@@ -64,11 +79,25 @@ func (t *wordTable) resize(slots int) {
 	t.shift = bits.LeadingZeros64(uint64(slots - 1))
 }
 
+// known is the usual case of code, small enough to be inlined: a short word that is in its home slot. For any other
+// it gives 0.
+func (t *wordTable) known(word []byte) int32 {
+	key := shortKey(word)
+	if slot := t.slots[t.home(key)]; slot.key == key && int(slot.size) == len(word) && len(word) <= 8 {
+		return slot.code
+	}
+	return 0
+}
+
+func shortKey(word []byte) uint64 {
+	return binary.LittleEndian.Uint64(word[:8]) << (-8 * len(word) & 63)
+}
+
 // code numbers a word that is not empty and has slack bytes of capacity.
 func (t *wordTable) code(word []byte) int32 {
 	var key uint64
 	if len(word) <= 8 {
-		key = binary.LittleEndian.Uint64(word[:8]) << ((64 - 8*len(word)) & 63)
+		key = shortKey(word)
 	} else {
 		key = maphash.Bytes(t.seed, word)
 	}

@@ -2,9 +2,7 @@ package infer
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
-	"math/bits"
 	"strconv"
 
 	"report/engine/frame"
@@ -35,43 +33,9 @@ const exactDigits = 1 << 53
 
 // Plain reads a number as programs write them: a sign, digits, the decimal mark
 // and an exponent. Digits that a number would lose, as in 007, 1E5 or a long
-// identifier, make a cell NotPlain.
-func Plain(cell []byte, mark byte) (float64, Form) {
-	// Most cells fit one word. A loop over their bytes would end at a different place
-	// each time, and cost more in mispredicted branches than in work.
-	const everyByte = 0x0101010101010101
-	size := uint64(len(cell))
-	if size-1 >= 8 || cap(cell) < 8 {
-		return long(cell, mark)
-	}
-	word := binary.LittleEndian.Uint64(cell[:8])
-	var negative uint64
-	if byte(word) == '-' {
-		negative = 1
-	}
-	word, size = word>>(8*negative)^'0'*everyByte, size-negative
-	if leadingZero := bits.ReverseBytes16(uint16(word)) <= 9; leadingZero && size > 1 || size == 0 {
-		return 0, NotPlain
-	}
-	word <<= (64 - 8*size) & 63
-	scale, form := 1.0, Whole
-	if others := (word + 0x76*everyByte | word) & (0x80 * everyByte); others != 0 {
-		at := bits.TrailingZeros64(others) & 56
-		if others&(others-1) != 0 || byte(word>>at) != mark^'0' || size == 1 {
-			return unusual(cell, mark)
-		}
-		beforeMark, afterMark := others>>7-1, -(others << 1)
-		word, scale, form = word&afterMark|word&beforeMark<<8, powersOfTen[7-at>>3], Decimal
-	}
-	word = (word*10 + word>>8) & 0x00FF00FF00FF00FF
-	word = (word*100 + word>>16) & 0x0000FFFF0000FFFF
-	digits := uint32(word*10000 + word>>32)
-	return math.Float64frombits(math.Float64bits(float64(digits)/scale) | negative<<63), form
-}
-
-// long is Plain for a cell of any length. Where the digits and the power of ten are
+// identifier, make a cell NotPlain. Where the digits and the power of ten are
 // both exact, their quotient is correctly rounded.
-func long(cell []byte, mark byte) (float64, Form) {
+func Plain(cell []byte, mark byte) (float64, Form) {
 	if len(cell) == 0 {
 		return frame.NA, Missing
 	}
