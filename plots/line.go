@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -81,8 +80,11 @@ func (g Line) note(l *layer, budget int) string {
 }
 
 func (s *series) doublesBack() bool {
-	falling := func(a, b float64) int { return cmp.Compare(b, a) }
-	return !slices.IsSorted(s.columns[X]) && !slices.IsSortedFunc(s.columns[X], falling)
+	var rises, falls bool
+	for i, xs := 1, s.columns[X]; i < len(xs); i++ {
+		rises, falls = rises || xs[i] > xs[i-1], falls || xs[i] < xs[i-1]
+	}
+	return rises && falls
 }
 
 func (Line) describe(l *layer) string { return l.describeCourses("line") }

@@ -39,18 +39,12 @@ func (s *series) weight(i int) float64 {
 
 // take keeps the marks at some places, in their order.
 func (s *series) take(places []int32) {
-	pick := func(column []float64) []float64 {
-		if column == nil {
-			return nil
-		}
-		return lists.Map(places, func(i int32) float64 { return column[i] })
-	}
 	for a, column := range s.columns {
-		s.columns[a] = pick(column)
+		s.columns[a] = lists.Pick(column, places)
 	}
-	s.weights = pick(s.weights)
-	if rows := s.rows; rows != nil {
-		places = lists.Map(places, func(i int32) int32 { return rows[i] })
+	s.weights = lists.Pick(s.weights, places)
+	if s.rows != nil {
+		places = lists.Pick(s.rows, places)
 	}
 	s.rows = places
 }

@@ -5,6 +5,8 @@ import (
 	"sort"
 
 	"report/engine/base/limit"
+	"report/engine/base/lists"
+	"report/engine/internal/parallel"
 )
 
 // Tally holds how many events and others have each distinct score, in ascending
@@ -20,11 +22,9 @@ func NewTally(scores, events, others []float64) *Tally {
 	limit.MustHaveRoom(3 * len(scores)) // three columns, and as much again to sort
 	sorted := ordered(scores, false)
 	// Gathering first lets the processor wait for many scattered reads at once.
-	n := len(scores)
-	t := &Tally{Scores: make([]float64, n), Events: make([]float64, n), Others: make([]float64, n)}
-	for i, place := range sorted.places {
-		t.Events[i], t.Others[i] = events[place], others[place]
-	}
+	counts := [2][]float64{events, others}
+	parallel.Each(len(counts), func(i int) { counts[i] = lists.Pick(counts[i], sorted.places) })
+	t := &Tally{Scores: lists.Long[float64](len(scores)), Events: counts[0], Others: counts[1]}
 	kept := 0
 	for from, to := range sorted.runs {
 		var e, o float64

@@ -10,13 +10,9 @@ import (
 
 // Sorted gives a copy of xs in ascending order, with NaN last.
 func Sorted(xs []float64) []float64 {
-	sorted := make([]float64, len(xs))
 	s := sortable{keys: sortKeys(xs, false)}
 	s.sort(s.spare())
-	for i, key := range s.keys {
-		sorted[i] = keyValue(key)
-	}
-	return sorted
+	return lists.Map(s.keys, keyValue)
 }
 
 // Order gives the places of xs from least to greatest, or the reverse, as R's
@@ -32,7 +28,7 @@ func OrderAndSort(xs []float64) (places []int32, sorted []float64) {
 }
 
 func ordered(xs []float64, decreasing bool) sortable {
-	s := sortable{sortKeys(xs, decreasing), make([]int32, len(xs))}
+	s := sortable{sortKeys(xs, decreasing), lists.Long[int32](len(xs))}
 	for i := range s.places {
 		s.places[i] = int32(i)
 	}
@@ -51,7 +47,7 @@ func keyValue(key uint64) float64 {
 }
 
 func sortKeys(xs []float64, decreasing bool) []uint64 {
-	keys := make([]uint64, len(xs))
+	keys := lists.Long[uint64](len(xs))
 	for i, x := range xs {
 		switch {
 		case math.IsNaN(x):
@@ -73,9 +69,9 @@ type sortable struct {
 
 // spare gives the room that sorting needs.
 func (s sortable) spare() sortable {
-	spare := sortable{keys: make([]uint64, len(s.keys))}
+	spare := sortable{keys: lists.Long[uint64](len(s.keys))}
 	if s.places != nil {
-		spare.places = make([]int32, len(s.places))
+		spare.places = lists.Long[int32](len(s.places))
 	}
 	return spare
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"report/engine/base/lists"
 	"report/engine/frame"
 )
 
@@ -28,7 +29,7 @@ func collapse(rows int, columns []*frame.Vector) *cells {
 	if rows < fewestToCollapse || slices.ContainsFunc(columns, looksContinuous) {
 		return nil
 	}
-	keys, span := make([]int32, rows), 1
+	keys, span := lists.Long[int32](rows), 1
 	for _, column := range columns {
 		digits := digitsOf(column)
 		if digits.radix > 0 && span*digits.radix > mostKeys {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"report/engine/base/diag"
+	"report/engine/base/lists"
 	"report/engine/base/number"
 	"report/engine/frame"
 	"report/engine/internal/lang/expr"
@@ -63,7 +64,8 @@ func rocFunctions() []expr.Function {
 }
 
 func curveFrame(rows int, points func(yield func(int, stats.Point) bool)) *frame.Frame {
-	threshold, specificity, sensitivity := make([]float64, rows), make([]float64, rows), make([]float64, rows)
+	column := lists.Long[float64]
+	threshold, specificity, sensitivity := column(rows), column(rows), column(rows)
 	for i, point := range points {
 		threshold[i], specificity[i], sensitivity[i] = point.Threshold, point.Specificity, point.Sensitivity
 	}

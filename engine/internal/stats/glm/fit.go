@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"report/engine/base/lists"
 	"report/engine/internal/stats/linear"
 	"report/engine/internal/stats/newton"
 )
@@ -130,7 +131,7 @@ func (f *Fit) adopt(s *solver, found *separation) {
 	if found != nil {
 		f.takeLimits()
 	}
-	f.Mu = make([]float64, len(f.Y))
+	f.Mu = lists.Long[float64](len(f.Y))
 	linear.EachRow(len(f.Y), func(i int) { f.Mu[i] = f.Link.Inverse(f.Eta[i]) })
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"report/engine/base/lists"
 	"report/engine/base/number"
 
 	"gonum.org/v1/gonum/floats"
@@ -63,7 +64,7 @@ func (s *solver) run(ctx context.Context, start []float64) error {
 	if start == nil {
 		start = s.startingEta(s.descend)
 	}
-	s.eta, s.weighedAt = start, make([]float64, s.Rows)
+	s.eta, s.weighedAt = start, lists.Long[float64](s.Rows)
 	err := s.iterate(ctx, false)
 	if !errors.Is(err, errNoStart) {
 		return err

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"report/engine/base/lists"
 	"report/engine/internal/stats/linear"
 
 	"gonum.org/v1/gonum/floats"
@@ -90,7 +91,7 @@ func (l *likelihood) startingEta(mild bool) []float64 {
 	if mild {
 		trials = nil
 	}
-	eta := make([]float64, len(l.y))
+	eta := lists.Long[float64](len(l.y))
 	start := func(y, trials float64) float64 { return l.link.Apply(l.family.startingMean(y, trials)) }
 	ends := [2]float64{start(0, 1), start(1, 1)}
 	linear.EachRow(len(eta), func(i int) {
