@@ -15,8 +15,8 @@ func addAccents(add adder) {
 	add(accent("←", true), `\overleftarrow`)
 	add(boxIn("tex-overline"), `\overline`)
 	add(boxIn("tex-underline"), `\underline`)
-	add(brace("tex-overbrace", "⏞"), `\overbrace`)
-	add(brace("tex-underbrace", "⏟"), `\underbrace`)
+	add(brace("mover", accentAttribute+` class="tex-overbrace"`, "⏞"), `\overbrace`)
+	add(brace("munder", ` accentunder="true" class="tex-underbrace"`, "⏟"), `\underbrace`)
 	add(stack("mover"), `\overset`, `\stackrel`)
 	add(stack("munder"), `\underset`)
 	add(labelledArrow("→"), `\xrightarrow`)
@@ -49,9 +49,9 @@ func lean(base *node) string {
 }
 
 // brace makes \underbrace or \overbrace, whose script becomes its label.
-func brace(cssClass, mark string) command {
+func brace(tag, attributes, mark string) command {
 	return func(p *parser, t token) *node {
-		n := styled(cssClass, row(p.argument(t)), fixed(mark, ordinary))
+		n := element(tag, attributes, row(p.argument(t)), sign(mark, ordinary, ` stretchy="true"`))
 		n.limits = stacked
 		return n
 	}
