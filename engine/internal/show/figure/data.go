@@ -28,8 +28,10 @@ func dataOf(plot *plots.Plot, drawing *plots.Drawing) Data {
 			}
 		}
 		if line, ok := layer.Geom.(plots.Line); ok && line.AsGiven {
-			places := lists.Map(frame.Sequence(layer.Rows()), func(row int32) float64 { return float64(row) })
-			columns = append(columns, frame.Col("order", frame.Doubles(places...)))
+			columns = append(columns, frame.Lazy("order", func() *frame.Vector {
+				places := lists.Map(frame.Sequence(layer.Rows()), func(row int32) float64 { return float64(row) })
+				return frame.Doubles(places...)
+			}))
 		}
 		if line, ok := layer.Geom.(plots.Diagonal); ok {
 			columns = []frame.Column{
