@@ -60,6 +60,7 @@ type source struct {
 func Load(file project.File) *Document { return loadFor(file, nil) }
 
 func loadFor(file project.File, again *reloading) *Document {
+	prepare()
 	d := &Document{File: file, sources: map[string]source{}, directives: map[*markdown.Directive]directive{}}
 	d.dialect, d.reloading = markdown.DialectOf(file.Path), again
 	d.names.Project, d.names.Locate = file.Project, d.locate

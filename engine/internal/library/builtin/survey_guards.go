@@ -16,12 +16,12 @@ import (
 const (
 	unweightedSummaries = "mean median quantile IQR sd var cor colMeans colSums summary"
 	// rowMakers repeat, merge or draw rows, after which no design describes them.
-	rowMakers = `inner_join left_join right_join full_join bind_rows bind_cols pivot_longer pivot_wider
-uncount distinct`
+	rowMakers = "inner_join left_join right_join full_join bind_rows bind_cols pivot_longer pivot_wider " +
+		"uncount distinct"
 	useEstimates = "use survey_mean() or survey_total() in summarise(), or a table of kind summary"
 )
 
-func isAmong(names, name string) bool { return slices.Contains(strings.Fields(names), name) }
+func isAmong(names, name string) bool { return strings.Contains(" "+names+" ", " "+name+" ") }
 
 // insteadForSurveys gives what to do in place of a function that would ignore a design, or "" for any other.
 func insteadForSurveys(function expr.Function) string {

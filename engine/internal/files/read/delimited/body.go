@@ -66,7 +66,8 @@ func (r *reader) assignSlots() (slots int, err error) {
 		if i == len(r.chunks)-1 {
 			c.breaks++ // the last line may lack its line break
 		}
-		slots += min(c.breaks, int(c.end-c.start+1)/max(layout.Reach(r.head.Names), 1))
+		c.room = min(c.breaks, int(c.end-c.start+1)/max(layout.Reach(r.head.Names), 1))
+		slots += c.room
 	}
 	return slots, r.fault(0, limit.CheckFrame(slots, len(r.head.Names)))
 }
@@ -90,7 +91,7 @@ func (r *reader) readChunk(i int, columns []int, memory *scratch) (err error) {
 	if err := r.checkEncoding(memory.text, c.line); err != nil {
 		return err
 	}
-	s := r.splitter(memory.text, c.line, memory.cells)
+	s := r.splitter(memory.text, c.line, slices.Grow(memory.cells[:0], c.room*len(r.columns)))
 	lines, err := r.splitRows(&s, c, memory.lines[:0])
 	memory.cells, memory.lines = s.cells, lines
 	if err != nil {

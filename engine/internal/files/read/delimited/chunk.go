@@ -16,7 +16,8 @@ type chunk struct {
 	line       int // of its first record
 	breaks     int // how many lines it has
 
-	slot     int // where its rows go in each column, with room for as many as it could have
+	slot     int // where its rows go in each column
+	room     int // how many it could have
 	firstRow int // where they belong once every chunk's rows are counted
 	rows     int
 	lines    []int // each row's line; nil if each line is a row
