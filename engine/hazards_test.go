@@ -43,6 +43,7 @@ func TestSurvivalRefusesWhatWouldMislead(t *testing.T) {
 		{plain, "", "survfit(Surv(time, status) ~ 1, d)", "which value of status is the event?"},
 		{plain, "", "survdiff(Surv(time, status) ~ arm, d)", "which value of status is the event?"},
 		{"Surv(time, status) ~ x", "event: 4", "m", "is not a value of status"},
+		{plain, "", `confint(m, conf.method = "profile")`, "has Wald intervals"},
 		{"Surv(time, status == 4) ~ x", "", "m", "no row used has the event"},
 		{"Surv(arm, died) ~ x", "", "m", "a time in Surv() is a number"},
 		{"Surv(time * 0 + 9, time, died) ~ x", "", "m", "in row 1 it is not"},

@@ -41,7 +41,7 @@ func (m *Model) Effect(ctx context.Context, grid *frame.Frame, level float64) (*
 	}
 	notes := []string{m.Outcome.Note}
 	if Has[Uncertain](m) {
-		notes = append(notes, m.intervalNote(Inference{Level: level, Wald: true}))
+		notes = append(notes, m.intervalNote(Inference{Level: level, Method: "wald"}))
 	}
 	if held != nil {
 		notes = append(notes, "Held at "+strings.Join(held, "; ")+".")

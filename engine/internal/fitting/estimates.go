@@ -2,6 +2,7 @@ package fitting
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"report/engine/base/lists"
@@ -14,9 +15,12 @@ import (
 // Inference says what is wanted of the coefficients.
 type Inference struct {
 	Level        float64 // of the intervals; 0 for none
-	Wald         bool    // in place of the profile likelihood
+	Method       string  // "profile" or "wald"; "" leaves it to the model
 	Exponentiate bool    // the estimates and limits, but not the standard errors
 }
+
+// Wald reports whether Wald's method is wanted, in place of the profile likelihood.
+func (how Inference) Wald() bool { return how.Method == "wald" }
 
 // Estimate is a coefficient with its test and interval, which are missing where the model has no standard errors.
 type Estimate struct {
@@ -33,7 +37,7 @@ func (m *Model) Estimates(ctx context.Context, how Inference) ([]Estimate, error
 func (m *Model) estimates(ctx context.Context, how Inference, coefs []int) ([]Estimate, error) {
 	reference := m.Reference()
 	estimates := lists.Map(coefs, func(j int) Estimate { return reference.test(m.coefs[j]) })
-	if fit, ok := m.Fit.(Penalised); ok && !how.Wald {
+	if fit, ok := m.Fit.(Penalised); ok && !how.Wald() {
 		statistics, err := m.penalisedTests(ctx, fit, coefs)
 		if err != nil {
 			return nil, err
@@ -89,7 +93,7 @@ func (r Reference) critical(level float64) float64 {
 	return stats.Critical(level)
 }
 
-func (m *Model) profiled(how Inference) bool { return !how.Wald && m.Reference().Profile }
+func (m *Model) profiled(how Inference) bool { return !how.Wald() && m.Reference().Profile }
 
 type profileKey struct {
 	level float64
@@ -99,6 +103,10 @@ type profileKey struct {
 func (m *Model) intervals(ctx context.Context, how Inference, coefs []int) ([]glm.Interval, error) {
 	if m.profiled(how) {
 		return m.profileIntervals(ctx, how.Level, coefs)
+	}
+	if how.Method == "profile" && !m.Reference().Robust {
+		return nil, errors.New("this kind of model has Wald intervals, as in R, and none from the profile " +
+			"likelihood; leave out `conf.method`")
 	}
 	return m.waldIntervals(ctx, how.Level, m.Reference().critical(how.Level), coefs)
 }

@@ -115,7 +115,7 @@ func (m *Model) MethodNotes(how Inference) []string {
 	}
 	test := "Wald tests"
 	switch {
-	case Has[Penalised](m) && !how.Wald:
+	case Has[Penalised](m) && !how.Wald():
 		test = "penalised likelihood-ratio tests"
 	case m.Reference().IntervalDF != 0:
 		test = "t tests"

@@ -88,7 +88,7 @@ func (m *Model) ratioOfCoefficient(ctx context.Context, ask RatioOf, how Inferen
 				ask.Term, curve.Name, Enumerate(curve.Inputs))
 		}
 	}
-	estimates, err := m.estimates(ctx, Inference{Level: how.Level, Wald: how.Wald}, coefs)
+	estimates, err := m.estimates(ctx, Inference{Level: how.Level, Method: how.Method}, coefs)
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ func (m *Model) JointP(ctx context.Context, coefs []int, how Inference) (float64
 	if coefs = m.estimable(coefs); len(coefs) == 0 || !Has[Uncertain](m) {
 		return frame.NA, nil
 	}
-	if fit, ok := m.Fit.(Penalised); ok && !how.Wald {
+	if fit, ok := m.Fit.(Penalised); ok && !how.Wald() {
 		chisq, err := fit.PenalisedTest(ctx, coefs)
 		return stats.Pchisq(chisq, float64(len(coefs)), stats.Upper), err
 	}

@@ -57,7 +57,7 @@ func ratioFunction(ratio fitting.Ratio, doc string) expr.Function {
 				c.Failf("per", "cannot be 0")
 			}
 			how := inferenceArgs(c)
-			if ask.By != "" && c.Has("conf.method") && !how.Wald {
+			if ask.By != "" && how.Method == "profile" {
 				c.Failf("conf.method", `must be "wald" with by`)
 			}
 			return modelArg(c, "m").AskRatio(c.Env.Context, ask, how)

@@ -86,7 +86,7 @@ func modelFitFunctions() []expr.Function {
 				R:      fitting.AdaptedR(confintInR),
 				Doc:    "Profile-likelihood intervals for a model's coefficients, or for those named in `parm`: term, conf.low, conf.high.",
 				Run: func(c *expr.Call) (expr.Value, error) {
-					how := fitting.Inference{Level: confintLevel(c), Wald: waldArg(c)}
+					how := fitting.Inference{Level: confintLevel(c), Method: methodArg(c)}
 					return modelArg(c, "object").Confint(c.Env.Context, how, chosenCoefficients(c))
 				},
 			},
@@ -173,10 +173,15 @@ func intervalLevel(c *expr.Call, param string) float64 {
 
 // inferenceArgs reads intervalParams.
 func inferenceArgs(c *expr.Call) fitting.Inference {
-	return fitting.Inference{Level: intervalLevel(c, "conf.level"), Wald: waldArg(c)}
+	return fitting.Inference{Level: intervalLevel(c, "conf.level"), Method: methodArg(c)}
 }
 
-func waldArg(c *expr.Call) bool { return c.Choice("conf.method", "profile", "wald") == "wald" }
+func methodArg(c *expr.Call) string {
+	if !c.Has("conf.method") {
+		return ""
+	}
+	return c.Choice("conf.method", "profile", "wald")
+}
 
 // confintLevel takes R's name for the level, or the name that every other function has for it.
 func confintLevel(c *expr.Call) float64 {

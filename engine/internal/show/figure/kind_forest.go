@@ -82,7 +82,7 @@ func (k *forest) curves(host spec.Host, all []fitted) (curves []jointTest, err e
 			if !term.IsCurve() || !k.includes(m.Fit.Coefficients()[term.Columns[0]].Column) {
 				continue
 			}
-			p, err := m.JointP(host.Env.Context, term.Columns, fitting.Inference{Wald: k.Method == "wald"})
+			p, err := m.JointP(host.Env.Context, term.Columns, fitting.Inference{Method: k.Method})
 			if err != nil {
 				return nil, err
 			}

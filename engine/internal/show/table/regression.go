@@ -117,7 +117,7 @@ func (r *regression) panel(host spec.Host, named namedModel) (panel, error) {
 	ratio := m.Ratio().Short
 	p := panel{
 		name: named.node.String(), node: named.node, model: m, fits: []*fitting.Model{m},
-		how: fitting.Inference{Level: r.Level, Wald: r.Method == "wald", Exponentiate: r.Exponentiate && ratio != ""},
+		how: fitting.Inference{Level: r.Level, Method: r.Method, Exponentiate: r.Exponentiate && ratio != ""},
 	}
 	if r.Crude && len(r.Model) == 1 {
 		p.name = "Adjusted"

@@ -63,7 +63,7 @@ func (r *regression) optionsCode(p panel) (options rcode.Args) {
 	if vcov := p.model.Dialect().Vcov; vcov != nil && p.model.Reference().Robust {
 		tidied := rcode.Call("broom.helpers::tidy_parameters", "x", "vcov = "+vcov("x"), "...")
 		options.Set("tidy_fun", `\(x, ...) `+tidied)
-	} else if p.how.Wald {
+	} else if p.how.Wald() {
 		options.Set("tidy_fun", `\(x, ...) broom.helpers::tidy_parameters(x, ci_method = "wald", ...)`)
 	}
 	if r.Digits != nil {
