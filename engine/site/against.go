@@ -9,6 +9,7 @@ import (
 
 	"report/engine"
 	"report/engine/base/diag"
+	"report/engine/base/lists"
 	"report/engine/base/number"
 	"report/engine/internal/document/results"
 )
@@ -35,7 +36,7 @@ func ReadResults(file string) (*StoredResults, error) {
 // Compare lists what has moved in a run that asked for Results, and sums that up in a verdict.
 func (s *StoredResults) Compare(summary Summary, _ Run) (differences []*engine.Problem, verdict string) {
 	expected := s.file
-	expected.Reports = slices.DeleteFunc(slices.Clone(s.file.Reports), summary.plan.leavesAside(summary.Results))
+	expected.Reports = slices.DeleteFunc(summary.plan.renamed(s.file.Reports), summary.plan.leavesAside(summary.Results))
 	for _, difference := range expected.Compare(summary.Results) {
 		differences = append(differences, &engine.Problem{Pos: diag.Pos{File: s.name}, Message: difference})
 	}
@@ -60,6 +61,29 @@ func (s *StoredResults) Compare(summary Summary, _ Run) (differences []*engine.P
 	}
 	return differences, strings.Join(append(lines, number.Counted(len(differences), "difference")+
 		"; if that is intended, store the results again with `report build --results`"), "\n")
+}
+
+// renamed gives the stored reports of a batch their present names. A name follows from the parameters that the text
+// shows, so it can change while the report stays the same one.
+func (p *Plan) renamed(stored []results.Report) []results.Report {
+	key := func(document, edition, name string, params map[string]string) string {
+		return fmt.Sprintf("%q %s %t %q", document, edition, strings.HasSuffix(name, "-slides.html"), params)
+	}
+	names, isPlanned := map[string]string{}, map[string]bool{}
+	for _, page := range p.Pages {
+		if isPlanned[page.Name] = true; page.InBatch() {
+			for _, document := range []string{page.document.file.Path, ""} { // format 1 does not say which
+				names[key(document, page.options.Edition, page.Name, page.options.Params)] = page.Name
+			}
+		}
+	}
+	return lists.Map(stored, func(report results.Report) results.Report {
+		name := names[key(report.Document, report.Edition, report.Output, report.Params)]
+		if name != "" && !isPlanned[report.Output] {
+			report.Output = name
+		}
+		return report
+	})
 }
 
 // leavesAside gives the test for a stored report that was not built only because the call did not ask for it: it is

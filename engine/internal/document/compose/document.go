@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"report/engine/base/diag"
 	"report/engine/internal/document/render"
@@ -38,6 +39,8 @@ type Document struct {
 	layout     diag.Text
 	lesson     string
 
+	answerNames func() map[string]bool // findAnswerNames, once
+
 	r         rCode
 	reloading *reloading // set in the second load of a document with R code
 
@@ -64,6 +67,7 @@ func loadFor(file project.File, again *reloading) *Document {
 	d := &Document{File: file, sources: map[string]source{}, directives: map[*markdown.Directive]directive{}}
 	d.dialect, d.reloading = markdown.DialectOf(file.Path), again
 	d.names.Project, d.names.Locate = file.Project, d.locate
+	d.answerNames = sync.OnceValue(d.findAnswerNames)
 	text, err := d.read(file)
 	if err != nil {
 		d.specErr = unreadable{err}

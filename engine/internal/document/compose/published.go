@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -70,6 +71,45 @@ func (b *build) published() []*scope.Definition {
 		isShown := (definition.Default != nil || b.resolver.Resolved(name) != nil) && slices.Contains(shown, name)
 		return b.isSealed(name) || (secret[name] || uncertain) && !isShown
 	})
+}
+
+// findAnswerNames gives the names that only solutions and answers mention, directly or through named values. A report
+// is named before it is built, and alike in all editions, so this goes by the text alone.
+func (d *Document) findAnswerNames() map[string]bool {
+	hidden, shown := map[string]bool{}, map[string]bool{}
+	var mention func(names map[string]bool, text string)
+	mention = func(names map[string]bool, text string) {
+		for word := range strings.FieldsFuncSeq(text, isBetweenNames) {
+			if definition := d.names.Get(word); definition != nil && !names[word] {
+				if names[word] = true; definition.Value != nil {
+					mention(names, definition.Source)
+				}
+			}
+		}
+	}
+	var visit func(names map[string]bool, p markdown.Place)
+	visit = func(names map[string]bool, p markdown.Place) {
+		if isForFullerEditions(p) {
+			names = hidden
+		}
+		mention(names, codeIn(p))
+		for child := range p.Children {
+			visit(names, child)
+		}
+	}
+	mention(shown, d.Spec.Title.Value+" "+d.Spec.Subtitle.Value)
+	for _, file := range d.narratives {
+		visit(shown, file.Top())
+	}
+	maps.DeleteFunc(hidden, func(name string, _ bool) bool { return shown[name] })
+	return hidden
+}
+
+func isForFullerEditions(p markdown.Place) bool {
+	at, isDirective := p.Node.(*markdown.Directive)
+	return isDirective && at.Command.Value == answerKind.name ||
+		slices.ContainsFunc(p.Attributes().Classes, markdown.IsEditionClass) ||
+		strings.Contains(p.Attributes().Get("if").Value, scope.Edition)
 }
 
 func isBetweenNames(r rune) bool {

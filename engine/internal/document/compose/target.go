@@ -35,7 +35,8 @@ func (d *Document) Each(ctx context.Context, file *project.File) (sets []map[str
 }
 
 // OutputName gives the path, within the output folder, that a build with these
-// options is to have. Without `output`, the parameters of set tell a batch's reports apart.
+// options is to have. Without `output`, the parameters of set tell a batch's reports apart, but for those
+// that would give an answer away.
 func (d *Document) OutputName(ctx context.Context, options Options, set map[string]string) (string, error) {
 	b, err := d.start(ctx, options)
 	name := ""
@@ -53,7 +54,9 @@ func (b *build) outputName(set map[string]string) (string, error) {
 		name = "preface" // a book's first page makes way for the course's
 	}
 	for _, param := range slices.Sorted(maps.Keys(set)) {
-		name += "-" + set[param]
+		if !b.answerNames()[param] {
+			name += "-" + set[param]
+		}
 	}
 	isSafe := !strings.ContainsAny(name, `/\`)
 	if b.Spec.Output.Value != "" {
