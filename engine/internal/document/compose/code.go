@@ -112,16 +112,26 @@ func (b *build) codeShown(read directive, uses []string) string {
 	return shown
 }
 
+// shownPassage is a directive's R on the page, where that of a download tells how to start from its file.
+func (b *build) shownPassage(read directive, uses []string) (*script.Passage, error) {
+	if download, ok := read.(*downloadDirective); ok {
+		if hint := download.hint(b.env); hint != "" {
+			p, err := b.script.Offer(download.From.Name)
+			p.Result = hint
+			return p, err
+		}
+	}
+	return b.passage(read, uses, false)
+}
+
 func (b *build) codeHTML(read directive, uses []string, shown string) (string, error) {
 	if b.script == nil {
 		b.script = b.newScript()
 	}
-	p, err := b.passage(read, uses, false)
+	b.script.Folded = shown == codeFolded
+	p, err := b.shownPassage(read, uses)
 	if err != nil {
 		return "", err
-	}
-	if download, ok := read.(*downloadDirective); ok {
-		p.Result = download.hint(b.env)
 	}
 	setup, helpers := slices.Concat(p.Setup, b.script.Attach(p.Optional)), ""
 	if shown == codeFolded {

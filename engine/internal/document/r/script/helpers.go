@@ -81,7 +81,7 @@ func (s *Script) withoutPrefixes(code string) string {
 	var changed strings.Builder
 	done := 0
 	for at, word := range rcode.Words(code) {
-		if s.written["package "+word] && strings.HasPrefix(code[at+len(word):], "::") {
+		if s.has("package", word) && strings.HasPrefix(code[at+len(word):], "::") {
 			changed.WriteString(code[done:at])
 			done = at + len(word+"::")
 		}

@@ -1,5 +1,5 @@
 // Package script puts a document's R in order, so that from top to bottom each
-// package, function and name comes once, before its first use.
+// package, function and name comes before its first use, and again only for a reader who may have passed it over.
 package script
 
 import (
@@ -22,12 +22,25 @@ type Script struct {
 	PathOf func(project.File) string
 	// IsSealed, if set, tells the names whose code the edition must not hold.
 	IsSealed func(name string) bool
+	// Folded is set while passages go into folds.
+	Folded bool
 
-	written  map[string]bool // packages, functions and names, each with a prefix
-	renamed  map[string]string
-	frames   []*frame.Frame
-	collates bool
+	written map[string]place // packages, functions and names, each with a prefix
+	renamed map[string]string
+	frames  []*frame.Frame
+	offered bool // a download stands above
 }
+
+// place is where something was last written. The later in this list, the surer it is that the reader has it.
+type place int
+
+const (
+	nowhere place = iota
+	beforeDownload
+	inFold
+	inOpen
+	inDownload
+)
 
 // Passage is the R for one place in a document.
 type Passage struct {
@@ -69,14 +82,40 @@ func (s *Script) Define(wanted ...string) (*Passage, error) {
 	return p, errors.Join(problems...)
 }
 
+// Offer writes the passage above the download of a data set. A reader may start from the file, so later passages
+// repeat all else that they need.
+func (s *Script) Offer(name string) (p *Passage, err error) {
+	p = &Passage{}
+	if s.written["name "+name] == nowhere {
+		err = s.define(p, name)
+	}
+	for key, at := range s.written {
+		if at != inDownload {
+			s.written[key] = beforeDownload
+		}
+	}
+	s.written["name "+name], s.offered = inDownload, true
+	return p, err
+}
+
+// has tells whether the current passage can count on something. A reader may leave a fold shut, so open code repeats
+// what it needs of one. Above any download that spares definitions, or a data set's long making could not be folded.
+func (s *Script) has(kind, name string) bool {
+	at := s.written[kind+" "+name]
+	return at > inFold || at == inFold && (s.Folded || kind == "name" && !s.offered)
+}
+
 func (s *Script) isNew(kind, name string) bool {
-	if s.written[kind+" "+name] {
+	if s.has(kind, name) {
 		return false
 	}
 	if s.written == nil {
-		s.written, s.renamed = map[string]bool{}, map[string]string{}
+		s.written, s.renamed = map[string]place{}, map[string]string{}
 	}
-	s.written[kind+" "+name] = true
+	s.written[kind+" "+name] = inOpen
+	if s.Folded {
+		s.written[kind+" "+name] = inFold
+	}
 	return true
 }
 
@@ -99,8 +138,8 @@ func (s *Script) prepare(p *Passage, chunk rcode.Chunk, uses []string) (string, 
 		}
 	}
 	s.addHelpers(p, chunk.Defines)
-	if !s.collates && s.sortsByLocale(words) {
-		s.collates = true
+	if !s.has("setting", "collation") && s.sortsByLocale(words) {
+		s.isNew("setting", "collation")
 		s.addHelpers(p, []string{rcode.DictionaryOrder})
 	}
 	return s.withoutPrefixes(s.withRenamedCalls(chunk.Code)), errors.Join(problems...)
