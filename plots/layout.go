@@ -76,7 +76,7 @@ func roomFor(place Place, size vg.Point) margins {
 
 const (
 	titleRoom  = 1.25 // in ems, for bold letters and for a line
-	noteSize   = 0.86
+	noteSize   = tickSize
 	edge       = 3 // kept clear all round
 	facetGap   = 18
 	leastPanel = 60

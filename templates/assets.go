@@ -30,6 +30,8 @@ var assets = []struct {
 	{`<body class="pandoc"`, file("pandoc.css"), false},
 	{`<main class="deck"`, file("fit.js"), true},
 	{`<main class="deck"`, file("slides.js"), true},
+	{`<main class="deck"`, file("speaker.js"), true},
+	{`<main class="deck"`, file("remote.js"), true},
 }
 
 func file(name string) func() []byte {

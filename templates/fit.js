@@ -1,24 +1,11 @@
 // @ts-check
-// Makes a slide's content fit the stage.
+// Makes a slide's content fit the stage, or its sheet of paper.
 
-/**
- * Shrinks whatever is too wide, then a slide's pictures, then its text, until nothing
- * overflows. What still overflows at `smallestText` of its size is left to scroll.
- * @param {HTMLElement} body
- * @param {number} smallestText
- */
-function fitBody(body, smallestText) {
+const fitSlide = (() => {
+  const modes = document.documentElement.classList;
+  // Shares of the usual size of text. At the smallest, a table's notes print at 7.8 pt.
+  const [smallestText, scrollingText, comfortableText] = [0.6, 0.8, 0.85];
   const [smallestPicture, largestPicture] = [340, 600];
-  const tooTall = () => body.scrollHeight > body.clientHeight;
-
-  /**
-   * @param {number} text
-   * @param {number} picture
-   */
-  function resize(text, picture) {
-    body.style.setProperty("--text", String(text));
-    body.style.setProperty("--picture", `${picture}px`);
-  }
 
   /**
    * Finds by bisection, and leaves applied, the largest size that fits, or else `low`.
@@ -41,37 +28,82 @@ function fitBody(body, smallestText) {
     return low;
   }
 
-  body.classList.remove("scrolls");
-  if (document.documentElement.classList.contains("stage")) {
-    resize(1, smallestPicture);
-    shrinkWide(body, (share) => Math.max(smallestText, share));
-    resize(smallestText, smallestPicture);
-    const narrowest = body.scrollWidth; // smaller text is no cure for a block of a set width
-    const text = largest(smallestText, 1, (size) => resize(size, size * smallestPicture), () => tooTall() || body.scrollWidth > narrowest);
-    if (tooTall()) resize(text, smallestPicture);
-    else largest(text * smallestPicture, largestPicture, (size) => resize(text, size), tooTall);
-  }
-  if (body.classList.toggle("scrolls", tooTall())) body.tabIndex = 0;
-  else body.removeAttribute("tabindex");
-}
+  /** @param {HTMLElement} body */
+  const isTooTall = (body) => body.scrollHeight > body.clientHeight;
 
-/**
- * Moves a slide's folded code to a column of its own until printing is over.
- * Unfolded in place, it would leave little of the sheet for its result.
- * @param {HTMLElement} slide
- */
-function setCodeAside(slide) {
-  const folds = all(".slide-body:not(.code-aside) .folded-code:not(.box *, .tab *)", slide);
-  if (!folds.length) return;
-  const aside = slide.appendChild(Object.assign(document.createElement("div"), { className: "slide-body code-aside" }));
-  const places = folds.map((fold) => {
-    const place = new Comment();
-    fold.replaceWith(place);
-    aside.append(fold);
-    return place;
-  });
-  addEventListener("afterprint", () => {
-    places.forEach((place, i) => place.replaceWith(folds[i]));
-    aside.remove();
-  }, { once: true });
-}
+  /**
+   * Shrinks whatever is too wide, then the pictures, then the text, and tells whether all fits.
+   * @param {HTMLElement} body
+   * @param {number} least the share of its size to which the text may shrink
+   * @returns {boolean}
+   */
+  function shrink(body, least) {
+    /** @type {(text: number, picture?: number) => void} */
+    const resize = (text, picture = text * smallestPicture) => {
+      body.style.setProperty("--text", String(text));
+      body.style.setProperty("--picture", `${picture}px`);
+    };
+    const tooTall = () => isTooTall(body);
+    resize(1);
+    shrinkWide(body, (share) => (modes.contains("sheets") ? share : Math.max(share, smallestText)));
+    resize(least);
+    if (tooTall()) { // it must scroll, and the smallest text would not spare it that
+      resize(Math.max(least, scrollingText), smallestPicture);
+      return false;
+    }
+    const narrowest = body.scrollWidth; // smaller text is no cure for a block of a set width
+    const text = largest(least, 1, resize, () => tooTall() || body.scrollWidth > narrowest);
+    largest(text * smallestPicture, largestPicture, (size) => resize(text, size), tooTall);
+    return true;
+  }
+
+  /**
+   * Shows the code of some folds in a column of its own, in place of any that was there.
+   * @param {HTMLElement} slide
+   * @param {HTMLElement[]} folds
+   * @returns {HTMLElement}
+   */
+  function setCodeAside(slide, folds) {
+    const aside = Object.assign(document.createElement("div"), { className: "code-aside" });
+    all(".code-aside", slide).forEach((earlier) => earlier.remove());
+    all(".folded-code", slide).forEach((fold) => fold.classList.toggle("set-aside", folds.includes(fold)));
+    aside.append(...folds.flatMap((fold) => all(".code", fold)).map((code) => code.cloneNode(true)));
+    if (slide.classList.toggle("with-code", folds.length > 0)) slide.append(aside);
+    return aside;
+  }
+
+  /**
+   * Opened code stays in its place while the slide is comfortable to read. Longer code would push its result out of
+   * sight, so it goes beside it. What paper cannot hold at a readable size runs on to more sheets.
+   * @param {HTMLElement} slide
+   * @param {HTMLElement} body
+   */
+  function fitStage(slide, body) {
+    const onPaper = modes.contains("sheets");
+    const isOutOfSight = onPaper ? ".box, .tab" : ".away, details:not([open]), .notes"; // paper has room for these
+    const code = all(".folded-code[open]", body).filter((fold) => !fold.closest(isOutOfSight));
+    const keepsSize = slide.matches(".scrollable") && !onPaper;
+    const least = slide.matches(".smaller") ? 0.72 : smallestText;
+    if (!code.length || keepsSize) return shrink(body, keepsSize ? 1 : least);
+    if (shrink(body, comfortableText)) return true;
+    const aside = setCodeAside(slide, code);
+    const fits = shrink(body, scrollingText);
+    if (!onPaper || (fits && !isTooTall(aside))) return true;
+    slide.classList.remove("with-code"); // the code follows the result
+    shrink(body, least);
+    return false;
+  }
+
+  /** @param {HTMLElement} slide */
+  return (slide) => {
+    const [body] = all(".slide-body", slide);
+    slide.classList.remove("runs-on");
+    body.classList.remove("scrolls");
+    setCodeAside(slide, []);
+    for (const plot of all(".plot", body)) plot.style.setProperty("--height", `${plot.getAttribute("height")}px`);
+    if (!modes.contains("stage")) shrinkWide(body, () => 1);
+    else if (!fitStage(slide, body)) slide.classList.toggle("runs-on", modes.contains("sheets"));
+    if (body.classList.toggle("scrolls", isTooTall(body))) body.tabIndex = 0;
+    else body.removeAttribute("tabindex");
+  };
+})();

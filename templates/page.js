@@ -23,7 +23,7 @@ const addressed = (hash) => document.getElementById(new URLSearchParams("id=" + 
 const shareInSight = (part) => (part.scrollWidth > part.clientWidth + 1 ? part.clientWidth / part.scrollWidth : 1);
 
 /**
- * Sets --fits, by which the style sheets zoom each block that may be too wide.
+ * Sets --fits, by which the style sheets zoom each block that may be too wide, and marks those that still scroll.
  * @param {HTMLElement} within
  * @param {(share: number) => number} size the zoom for a block of which this share shows
  */
@@ -31,27 +31,33 @@ function shrinkWide(within, size) {
   const blocks = all("pre, .formula, .table-wrap", within);
   blocks.forEach((block) => block.style.removeProperty("--fits"));
   const shares = blocks.map(shareInSight); // all are measured first, so that the page is laid out once
-  shares.forEach((share, i) => blocks[i].style.setProperty("--fits", String(Math.min(1, size(share < 1 ? 0.97 * share : 1)))));
+  shares.forEach((share, i) => {
+    const zoom = Math.min(1, size(share < 1 ? 0.97 * share : 1));
+    blocks[i].style.setProperty("--fits", String(zoom));
+    blocks[i].classList.toggle("cut", zoom > share);
+  });
 }
 
 (() => {
   const [main] = all("main");
 
-  /** @param {HTMLElement} block */
-  function addCopyButton(block) {
-    const button = Object.assign(document.createElement("button"), { className: "copy", type: "button", textContent: "Copy" });
-    const code = all("code", block)[0];
-    button.addEventListener("click", async () => {
-      try {
-        await navigator.clipboard.writeText(code.textContent ?? "");
-        button.textContent = "Copied";
-      } catch {
-        getSelection()?.selectAllChildren(code);
-        button.textContent = "Selected";
-      }
-      setTimeout(() => (button.textContent = "Copy"), 1500);
-    });
-    block.append(button);
+  /**
+   * @param {string} tag
+   * @param {Partial<HTMLButtonElement>} properties
+   */
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+  /** @param {Element} button */
+  async function copyCode(button) {
+    const code = /** @type {Element} */ (button.previousElementSibling);
+    try {
+      await navigator.clipboard.writeText(code.textContent ?? "");
+      button.textContent = "Copied";
+    } catch {
+      getSelection()?.selectAllChildren(code);
+      button.textContent = "Selected";
+    }
+    setTimeout(() => (button.textContent = "Copy"), 1500);
   }
 
   /**
@@ -61,7 +67,7 @@ function shrinkWide(within, size) {
   function makeTabs(set, setIndex) {
     const panels = all(":scope > .tab", set);
     if (!panels.length) return;
-    const list = Object.assign(document.createElement("div"), { role: "tablist" });
+    const list = make("div", { role: "tablist" });
     /** @param {number} chosen */
     const select = (chosen) => {
       tabs.forEach((tab, i) => {
@@ -72,7 +78,7 @@ function shrinkWide(within, size) {
       set.dispatchEvent(new Event("toggle")); // as a fold does, so that a slide is fitted again
     };
     const tabs = panels.map((panel, i) => {
-      const tab = Object.assign(document.createElement("button"), { role: "tab", type: "button", id: `tab:${setIndex}:${i}` });
+      const tab = make("button", { role: "tab", id: `tab:${setIndex}:${i}` });
       tab.append(...all(".tab-title", panel)[0].cloneNode(true).childNodes);
       panel.role = "tabpanel";
       panel.id ||= `panel:${setIndex}:${i}`;
@@ -122,11 +128,14 @@ function shrinkWide(within, size) {
     addEventListener("scroll", mark, { passive: true });
     addEventListener("hashchange", mark);
     mark();
-    if (getComputedStyle(contents).position !== "sticky" && links.length > 10) all("details", contents)[0].removeAttribute("open");
+    const isInTheWay = getComputedStyle(contents).position !== "sticky" && links.length > 10;
+    if (isInTheWay) all("details", contents)[0].removeAttribute("open");
   }
 
   // A block that is a little too wide shrinks; a wider one scrolls.
-  const fitToScreen = () => document.documentElement.matches(".paper") || shrinkWide(main, (share) => (share > 0.78 ? share : 1));
+  function fitToScreen() {
+    if (!document.documentElement.matches(".paper")) shrinkWide(main, (share) => (share > 0.78 ? share : 1));
+  }
 
   // Paper neither unfolds nor scrolls, so what is too wide for it shrinks.
   function prepareForPaper() {
@@ -144,8 +153,10 @@ function shrinkWide(within, size) {
     shrinkWide(main, (share) => gain * share);
   }
 
-  all('a[href^="#work:"]').forEach((citation) => (citation.title = addressed(citation.getAttribute("href") ?? "")?.textContent ?? ""));
-  all(".code").forEach(addCopyButton);
+  for (const citation of all('a[href^="#work:"]')) {
+    citation.title = addressed(citation.getAttribute("href") ?? "")?.textContent ?? "";
+  }
+  all(".code").forEach((code) => code.append(make("button", { className: "copy", textContent: "Copy" })));
   all(".panel-tabset").forEach(makeTabs);
   all(".contents").forEach(followReader);
   addEventListener("beforeprint", prepareForPaper);
@@ -156,5 +167,10 @@ function shrinkWide(within, size) {
     fitToScreen();
   }
   addEventListener("hashchange", revealTarget);
+  addEventListener("click", ({ target }) => {
+    const clicked = /** @type {Element} */ (target);
+    if (clicked.matches(".copy")) copyCode(clicked);
+    if (clicked.closest("a")?.hash === location.hash) revealTarget(); // following it again changes no address
+  });
   revealTarget();
 })();

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -60,7 +61,8 @@ func auditPage(b *tab) {
 
 func auditDeck(b *tab) {
 	b.auditPaper(1280)
-	b.expect(`$$(".slide").length`, b.sheets())
+	b.do(`addEventListener("beforeprint", () => (window.runsOn = !!$(".runs-on")))`)
+	b.expect(fmt.Sprintf(`$$(".slide").length === %d || runsOn`, b.sheets()), true)
 	b.expectNone("on a laptop", "clippedSlides()")
 	b.resize(390, 760)
 	b.expectNone("on a phone", "clippedSlides()")

@@ -29,11 +29,32 @@ func (w *writer) formula(n *node, display bool) {
 	if display {
 		w.write(`<math display="block">`)
 		w.row(n.children, displaySize, nil)
-	} else {
-		w.write("<math>")
-		w.row(n.children, textSize, lineBreaks(n.children))
+		w.write("</math>")
+		return
 	}
+	breaks := lineBreaks(n.children)
+	if mayOverflow(n.children, breaks) { // it shrinks or scrolls, as a displayed formula does
+		w.write(`<span class="formula in-line" tabindex="0" role="group" aria-label="Formula">`)
+		defer w.write("</span>")
+	}
+	w.write("<math>")
+	w.row(n.children, textSize, breaks)
 	w.write("</math>")
+}
+
+// mayOverflow tells whether a piece of a formula, between two breaks, may be wider than a column of text.
+func mayOverflow(items []*node, breaks []bool) bool {
+	const fitsColumn = 40
+	piece := 0
+	for i, item := range items {
+		if piece += item.length(); piece > fitsColumn {
+			return true
+		}
+		if breaks != nil && breaks[i] {
+			piece = 0
+		}
+	}
+	return false
 }
 
 // lineBreaks marks the items after which a long formula in a sentence may break:
