@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"report/engine/base/limit"
+	"report/engine/base/lists"
 )
 
 // Dictionary numbers distinct strings in order of appearance. Its zero value is ready.
@@ -72,7 +73,7 @@ func (d *Dictionary) grow() {
 		d.seed = maphash.MakeSeed()
 	}
 	limit.MustHaveRoomForTexts(len(old)) // as many as it will hold before it grows again
-	d.slots = make([]textSlot, max(2, 2*len(old)))
+	d.slots = lists.Long[textSlot](max(2, 2*len(old)))
 	d.levels = append(make([]string, 0, len(d.slots)/2), d.levels...)
 	mask := uint32(len(d.slots) - 1)
 	for _, slot := range old {

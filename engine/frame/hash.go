@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+
+	"report/engine/base/lists"
 )
 
 // numberTable finds where a number other than NaN first occurs in a list. It probes
@@ -44,10 +46,14 @@ func (t *numberTable) find(x float64) *int32 {
 	}
 }
 
-// grow takes long strides, since moving a number costs as much as adding it.
+// grow takes long strides, and the last is the longest, since moving a number costs as much as adding it.
 func (t *numberTable) grow() {
 	old, enough := t.slots, 2<<bits.Len(uint(len(t.numbers)))
-	t.slots = make([]int32, min(16*len(old), enough))
+	size := 16 * len(old)
+	if 16*size > enough {
+		size = enough
+	}
+	t.slots = lists.Long[int32](size)
 	for _, slot := range old {
 		if slot != 0 {
 			*t.find(t.numbers[slot-1]) = slot

@@ -3,6 +3,7 @@ package frame
 import (
 	"math"
 
+	"report/engine/base/lists"
 	"report/engine/internal/parallel"
 )
 
@@ -18,7 +19,7 @@ func InBlocks(n int, do func(start, end int)) {
 
 // mapInBlocks applies f, which may run on several cores, to each item.
 func mapInBlocks[T, U any](items []T, f func(T) U) []U {
-	mapped := make([]U, len(items))
+	mapped := lists.Long[U](len(items))
 	InBlocks(len(items), func(start, end int) {
 		for i := start; i < end; i++ {
 			mapped[i] = f(items[i])
@@ -29,7 +30,7 @@ func mapInBlocks[T, U any](items []T, f func(T) U) []U {
 
 // Map applies f, which may run on several cores, to each number that is not missing.
 func Map(xs []float64, f func(float64) float64) []float64 {
-	mapped := make([]float64, len(xs))
+	mapped := lists.Long[float64](len(xs))
 	InBlocks(len(xs), func(start, end int) {
 		for i, x := range xs[start:end] {
 			if !math.IsNaN(x) {
@@ -50,7 +51,7 @@ func Zip(xs, ys []float64, f func(x, y float64) float64) []float64 {
 	} else if len(ys) == 1 {
 		yStep = 0
 	}
-	zipped := make([]float64, n)
+	zipped := lists.Long[float64](n)
 	InBlocks(n, func(start, end int) {
 		for i := start; i < end; i++ {
 			zipped[i] = f(xs[i*xStep], ys[i*yStep])

@@ -24,7 +24,7 @@ func (v *Vector) Distinct() (ids, firsts []int32) {
 		seen := &unseen
 		if v.Coded() {
 			seen = &small[v.Codes[i]+1]
-		} else if x := v.Numbers[i]; x >= 0 && x < float64(len(small)-1) && float64(int(x)) == x {
+		} else if x := v.Numbers[i]; float64(int(x)) == x && x >= 0 && x < float64(len(small)-1) {
 			seen = &small[int(x)+1]
 		} else if math.IsNaN(x) {
 			seen = &small[0]

@@ -56,26 +56,17 @@ func (v *Vector) Compact() *Vector {
 	return &compact
 }
 
-// MapText changes each distinct piece of v's text once. Missing values stay missing.
+// MapText changes each distinct piece of v's text once, on several cores. Missing values stay missing.
 func (v *Vector) MapText(change func(string) string) *Vector {
 	text := v.AsText().Compact()
-	var dictionary Dictionary
-	codes := make([]int32, len(text.Levels))
-	for code, level := range text.Levels {
-		codes[code] = dictionary.Code(change(level))
-	}
-	return dictionary.Vector(gather(codes, text.Codes, NACode)).WithNames(v.Names)
+	return Texts(mapInBlocks(text.Levels, change)...).Take(text.Codes).WithNames(v.Names)
 }
 
 // MeasureText gives a number of the given kind for each value, worked out once for
-// each distinct piece of text. Missing values get the number `missing`.
+// each distinct piece of text, on several cores. Missing values get the number `missing`.
 func (v *Vector) MeasureText(kind Kind, missing float64, measure func(string) float64) *Vector {
 	text := v.AsText().Compact()
-	measures := make([]float64, len(text.Levels))
-	for code, level := range text.Levels {
-		measures[code] = measure(level)
-	}
-	return &Vector{Kind: kind, Numbers: gather(measures, text.Codes, missing)}
+	return &Vector{Kind: kind, Numbers: gather(mapInBlocks(text.Levels, measure), text.Codes, missing)}
 }
 
 // ParseTime reads a date such as 2024-03-31, with or without a time of day, as a

@@ -11,6 +11,7 @@ import (
 
 	"report/engine/base/diag"
 	"report/engine/base/limit"
+	"report/engine/base/lists"
 	"report/engine/base/number"
 )
 
@@ -234,7 +235,7 @@ func (s *Stray) Err() error {
 
 func gather[T any](values []T, places []int32, missing T) []T {
 	limit.MustHaveRoom(len(places)) // a join's columns are made here, long after the join
-	taken := make([]T, len(places))
+	taken := lists.Long[T](len(places))
 	for i, place := range places {
 		if place < 0 {
 			taken[i] = missing

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"report/engine/frame"
 )
@@ -58,10 +59,13 @@ func comparableNumbers(x, y *frame.Vector, ordering bool) (xs, ys []float64, err
 			"make it with ordered(), or use %%in%%")
 	case ordering && x.Coded() && y.Numeric():
 		return nil, nil, fmt.Errorf("this compares text with a number; convert the text with as.numeric()")
-	case x.Coded() && !ordering && y.Len() == 1 && !y.IsNA(0):
-		wanted := y.String(0)
-		equals := func(text string) float64 { return frame.Truth(text == wanted) }
-		return x.MeasureText(frame.Logical, frame.NA, equals).Numbers, []float64{1}, nil
+	case x.Coded() && y.Len() == 1 && !y.IsNA(0):
+		wanted, order := y.String(0), strings.Compare
+		if ordering {
+			order = frame.CompareTexts
+		}
+		side := func(text string) float64 { return float64(order(text, wanted)) }
+		return x.MeasureText(frame.Integer, frame.NA, side).Numbers, []float64{0}, nil
 	case x.Coded():
 		x, y = x.AsText(), y.AsText()
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"report/engine/base/diag"
+	"report/engine/base/lists"
 	"report/engine/base/number"
 	"report/engine/frame"
 	"report/engine/internal/lang/expr"
@@ -116,7 +117,7 @@ func operated(c *expr.Call, operator string, x, y *frame.Vector) *frame.Vector {
 // missing text passes it if ofMissingText is set.
 func valueTest(name, doc string, ofMissingText bool, test func(float64) bool) expr.Function {
 	apply := func(v *frame.Vector) *frame.Vector {
-		passed := &frame.Vector{Kind: frame.Logical, Numbers: make([]float64, v.Len()), Names: v.Names}
+		passed := &frame.Vector{Kind: frame.Logical, Numbers: lists.Long[float64](v.Len()), Names: v.Names}
 		for i, x := range v.Numbers {
 			passed.Numbers[i] = frame.Truth(test(x))
 		}
@@ -276,11 +277,24 @@ func runNaIf(c *expr.Call) *frame.Vector {
 	if equal.Len() != x.Len() {
 		c.Failf("y", "must be one value, or one for each value of `x`")
 	}
-	places := frame.Sequence(x.Len())
-	for _, place := range equal.Where() {
-		places[place] = -1
+	marked := *x
+	if x.Coded() {
+		marked.Codes = replacedWhere(equal, x.Codes, frame.NACode)
+	} else {
+		marked.Numbers = replacedWhere(equal, x.Numbers, frame.NA)
 	}
-	return x.Take(places).WithNames(x.Names)
+	return &marked
+}
+
+// replacedWhere gives the values with a replacement wherever a condition is TRUE.
+func replacedWhere[T any](condition *frame.Vector, values []T, replacement T) []T {
+	replaced := slices.Clone(values)
+	for i, holds := range condition.Numbers {
+		if holds == 1 {
+			replaced[i] = replacement
+		}
+	}
+	return replaced
 }
 
 // rowExtreme is pmax for a sign of 1, and pmin for -1.

@@ -19,9 +19,12 @@ func patternFunctions() []expr.Function {
 			Name: "grepl", Params: "pattern, x, " + options, R: inR,
 			Doc: "Whether the text matches a regular expression, or with `fixed` contains the pattern as it stands.",
 			Run: givesVector(func(c *expr.Call) *frame.Vector {
-				pattern := patternArg(c)
-				matches := func(text string) float64 { return frame.Truth(pattern.matches(text)) }
-				return flatArg(c, "x").MeasureText(frame.Logical, 0, matches)
+				matches := patternArg(c).matches
+				if part := c.Text("pattern"); c.Bool("fixed") {
+					matches = func(text string) bool { return strings.Contains(text, part) }
+				}
+				truth := func(text string) float64 { return frame.Truth(matches(text)) }
+				return flatArg(c, "x").MeasureText(frame.Logical, 0, truth)
 			}),
 		},
 		expr.Function{

@@ -5,6 +5,7 @@ import (
 
 	"report/engine/base/diag"
 	"report/engine/base/limit"
+	"report/engine/base/lists"
 	"report/engine/frame"
 	"report/engine/internal/lang/expr"
 	"report/engine/internal/stats/random"
@@ -43,7 +44,7 @@ func drawing(kind frame.Kind, first, second string, draw sampler) func(*expr.Cal
 			n = lengthArg(c, "n")
 		}
 		as, bs := drawParameter(c, first, n), drawParameter(c, second, n)
-		drawn := &frame.Vector{Kind: kind, Numbers: make([]float64, n)}
+		drawn := &frame.Vector{Kind: kind, Numbers: lists.Long[float64](n)}
 		impossible := false
 		for i := range n {
 			a, b := as[min(i, len(as)-1)], bs[min(i, len(bs)-1)]

@@ -2,7 +2,9 @@ package builtin
 
 import (
 	"math"
+	"slices"
 
+	"report/engine/base/lists"
 	"report/engine/frame"
 	"report/engine/internal/lang/expr"
 	"report/engine/internal/stats"
@@ -13,28 +15,29 @@ func windowFunctions() []expr.Function {
 		expr.Function{
 			Name: "cumsum", Params: "x", R: inBase,
 			Doc: "The running total.",
-			Run: givesVector(func(c *expr.Call) *frame.Vector {
-				var total stats.Total
-				return accumulated(c, func(_, x float64) float64 { total.Add(x); return total.Value() }, 0)
-			}),
+			Run: givesVector(func(c *expr.Call) *frame.Vector { return accumulated(c, stats.RunningSums) }),
 		},
 		expr.Function{
 			Name: "cumprod", Params: "x", R: inBase,
 			Doc: "The running product.",
 			Run: givesVector(func(c *expr.Call) *frame.Vector {
 				times := func(product, x float64) float64 { return product * x }
-				return frame.Doubles(accumulated(c, times, 1).Numbers...)
+				return frame.Doubles(accumulated(c, running(times, 1)).Numbers...)
 			}),
 		},
 		expr.Function{
 			Name: "cummax", Params: "x", R: inBase,
 			Doc: "The greatest value so far.",
-			Run: givesVector(func(c *expr.Call) *frame.Vector { return accumulated(c, math.Max, math.Inf(-1)) }),
+			Run: givesVector(func(c *expr.Call) *frame.Vector {
+				return accumulated(c, running(math.Max, math.Inf(-1)))
+			}),
 		},
 		expr.Function{
 			Name: "cummin", Params: "x", R: inBase,
 			Doc: "The least value so far.",
-			Run: givesVector(func(c *expr.Call) *frame.Vector { return accumulated(c, math.Min, math.Inf(1)) }),
+			Run: givesVector(func(c *expr.Call) *frame.Vector {
+				return accumulated(c, running(math.Min, math.Inf(1)))
+			}),
 		},
 		expr.Function{
 			Name: "diff", Params: "x, lag = 1", R: inBase, Run: givesVector(runDiff),
@@ -68,22 +71,29 @@ func windowFunctions() []expr.Function {
 	)
 }
 
-// accumulated gives the running result of step, which is missing from the first missing value on.
-func accumulated(c *expr.Call, step func(soFar, x float64) float64, soFar float64) *frame.Vector {
+// accumulated gives the running results for `x`, which are integers if its values are and they fit.
+func accumulated(c *expr.Call, accumulate func([]float64) []float64) *frame.Vector {
 	x := numericArg(c, "x")
-	running := &frame.Vector{Kind: max(x.Kind, frame.Integer), Numbers: make([]float64, x.Len()), Names: x.Names}
-	for i, value := range x.Numbers {
-		if math.IsNaN(value) || math.IsNaN(soFar) {
-			soFar += value
-		} else {
-			soFar = step(soFar, value)
-		}
-		running.Numbers[i] = soFar
-		if math.Abs(soFar) > math.MaxInt32 {
-			running.Kind = frame.Double
-		}
+	results := &frame.Vector{Kind: frame.Double, Numbers: accumulate(x.Numbers), Names: x.Names}
+	overflows := func(result float64) bool { return math.Abs(result) > math.MaxInt32 }
+	if x.Kind != frame.Double && !slices.ContainsFunc(results.Numbers, overflows) {
+		results.Kind = frame.Integer
 	}
-	return running
+	return results
+}
+
+// running accumulates by a step, whose result is missing from the first missing value on.
+func running(step func(soFar, x float64) float64, soFar float64) func([]float64) []float64 {
+	return func(xs []float64) []float64 {
+		return lists.Map(xs, func(x float64) float64 {
+			if math.IsNaN(x) || math.IsNaN(soFar) {
+				soFar += x
+			} else {
+				soFar = step(soFar, x)
+			}
+			return soFar
+		})
+	}
 }
 
 func runDiff(c *expr.Call) *frame.Vector {

@@ -35,7 +35,8 @@ var sprintfField = sync.OnceValue(func() *regexp.Regexp {
 
 func runSprintf(c *expr.Call) *frame.Vector {
 	pattern, parts := c.Text("fmt"), flatDots(c)
-	fields, between := sprintfField().FindAllStringSubmatch(pattern, -1), sprintfField().Split(pattern, -1)
+	fields := expr.Reuse(c, func() [][]string { return sprintfField().FindAllStringSubmatch(pattern, -1) }, pattern)
+	between := expr.Reuse(c, func() []string { return sprintfField().Split(pattern, -1) }, pattern)
 	return textByRow(c, parts, func(row int) (string, bool) {
 		var out strings.Builder
 		used := 0

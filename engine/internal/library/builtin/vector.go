@@ -109,7 +109,7 @@ func presentValues(v *frame.Vector) *frame.Vector {
 
 // countVector makes an integer vector of n values.
 func countVector(n int, value func(i int) float64) *frame.Vector {
-	v := &frame.Vector{Kind: frame.Integer, Numbers: make([]float64, n)}
+	v := &frame.Vector{Kind: frame.Integer, Numbers: lists.Long[float64](n)}
 	for i := range v.Numbers {
 		v.Numbers[i] = value(i)
 	}
@@ -139,6 +139,9 @@ func distinctRows(n int, vectors []*frame.Vector) (of, firsts []int32) {
 	long := slices.DeleteFunc(slices.Clone(vectors), func(v *frame.Vector) bool { return v.Len() != n })
 	if n <= 1 {
 		return frame.Sequence(n), frame.Sequence(n)
+	}
+	if len(long) == 1 {
+		return long[0].Distinct()
 	}
 	groups := frame.Distinct(n, long...)
 	return groups.Of, groups.First

@@ -36,6 +36,7 @@ func (s *Stream) Binomial(size, prob float64) float64 {
 type binomial struct {
 	n, p, q float64
 	ofNone  float64 // P(0), for inversion
+	odds    float64
 
 	// BTPE covers the distribution with a triangle, two parallelograms and two
 	// exponential tails, whose areas add up to these four in turn.
@@ -47,7 +48,7 @@ type binomial struct {
 func (b *binomial) small() bool { return b.n*b.p < 30 }
 
 func (b *binomial) prepare(n, p float64) {
-	b.n, b.p, b.q = n, p, 1-p
+	b.n, b.p, b.q, b.odds = n, p, 1-p, p/(1-p)
 	if b.small() {
 		b.ofNone = math.Pow(b.q, n)
 		return
@@ -65,10 +66,7 @@ func (b *binomial) prepare(n, p float64) {
 }
 
 // rise is P(x) / P(x-1).
-func (b *binomial) rise(x float64) float64 {
-	odds := b.p / b.q
-	return odds*(b.n+1)/x - odds
-}
+func (b *binomial) rise(x float64) float64 { return b.odds*(b.n+1)/x - b.odds }
 
 func (b *binomial) draw(s *Stream) float64 {
 	if !b.small() {
