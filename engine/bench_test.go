@@ -68,6 +68,7 @@ func BenchmarkAnalyses(b *testing.B) {
 		{"factors", 3_000_000, 5, 4, "", judged},
 		{"intervals", 50_000, 20, 0, "", "~~~{table}\nconfint(m)\n~~~\n"},
 		{"stepwise", 20_000, 10, 0, ", step: {upper: ~ .^2}", "{{ AIC(m) }}"},
+		{"backward", 5_000, 200, 0, ", step: {direction: backward}", "{{ AIC(m) }}"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			spec := "data: {d: {file: d.csv}}\nmodels: {m: {formula: y ~ ., data: d" + c.model + "}}\n"

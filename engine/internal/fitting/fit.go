@@ -143,6 +143,11 @@ func (s *Setting) estimate(ctx context.Context) (*Model, error) {
 
 // fit fits one formula.
 func (s *Setting) fit(ctx context.Context, f *formula.Formula) (*Model, error) {
+	return s.fitFrom(ctx, f, nil)
+}
+
+// fitFrom is fit with a Start for the Design.
+func (s *Setting) fitFrom(ctx context.Context, f *formula.Formula, start []float64) (*Model, error) {
 	columns, err := s.Sample.Columns(f)
 	if err != nil {
 		return nil, err
@@ -151,7 +156,7 @@ func (s *Setting) fit(ctx context.Context, f *formula.Formula) (*Model, error) {
 		columns = columns[1:]
 	}
 	x := s.Sample.Matrix(columns)
-	fit, err := s.fitter(ctx, Design{Formula: f, Columns: columns, X: x})
+	fit, err := s.fitter(ctx, Design{Formula: f, Columns: columns, X: x, Start: start})
 	if err != nil {
 		return nil, err
 	}

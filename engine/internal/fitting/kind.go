@@ -46,6 +46,7 @@ type Design struct {
 	Formula *formula.Formula
 	Columns []design.Column
 	X       []glm.Column
+	Start   []float64 // a like fit's linear predictor, given only where the new fit's standard errors are not shown
 }
 
 // Coefficients pairs each column with its estimate. The errors may be nil.
@@ -174,6 +175,10 @@ type Penalised interface {
 type Deviant interface {
 	Deviance() Deviance
 	Try(ctx context.Context, changes []glm.Change) ([]glm.Trial, error)
+	// Bound gives for each change a deviance that Try's cannot be below, or NaN, and the least rank.
+	Bound(changes []glm.Change) []glm.Trial
+	// Start is the Design's Start for a model with other terms.
+	Start() []float64
 	// Criterion is the AIC that R's step and drop1 show, which may differ from AIC's by a constant.
 	Criterion(k float64) float64
 	// Loss is the likelihood-ratio statistic against a smaller model with the given deviance.

@@ -1,14 +1,17 @@
 package fitting
 
 import (
+	"context"
 	"math"
 	"strings"
+	"sync"
 
 	"report/engine/base/diag"
 	"report/engine/base/lists"
 	"report/engine/base/number"
 	"report/engine/frame"
 	"report/engine/internal/fitting/printout"
+	"report/engine/internal/stats/glm"
 )
 
 // Selection gives the path of the stepwise selection. Printed, it is R's trace.
@@ -18,7 +21,7 @@ func (m *Model) Selection() (*frame.Frame, error) {
 			"give it a `step`, such as step: {direction: backward}", m.Name)
 	}
 	f := m.pathFrame()
-	f.Console = m.trace
+	f.Console = sync.OnceValue(m.trace)
 	return f, nil
 }
 
@@ -35,15 +38,41 @@ func (m *Model) pathFrame() *frame.Frame {
 
 func (m *Model) trace() string {
 	var trace strings.Builder
-	title := "Start"
+	title, additions := "Start", map[string][]glm.Column{}
 	for _, at := range m.path {
 		aic := printout.Number(number.Round(at.aic, 2), 7)
 		trace.WriteString(title + ":  AIC=" + aic + "\n" + printout.Wrap(at.formula) + "\n\n")
-		if at.candidates != nil {
-			t := m.candidateTable(at.candidates, at.deviance)
-			trace.WriteString(printout.Anova(t.terms, t.columns))
+		table, err := m.traceTable(context.Background(), at, additions)
+		if err != nil {
+			table = "No table of candidates: " + reasonOf(err) + "\n"
 		}
+		trace.WriteString(table)
 		title = "\nStep"
 	}
 	return trace.String()
+}
+
+// traceTable fits all the candidates of a step, of which the search fitted only those that could win.
+func (m *Model) traceTable(ctx context.Context, at move, additions map[string][]glm.Column) (string, error) {
+	from, err := m.fit(ctx, at.terms)
+	if err != nil {
+		return "", err
+	}
+	t, err := from.trials(ctx)
+	if err != nil {
+		return "", err
+	}
+	candidates, err := from.candidates(additions)
+	if err != nil || len(candidates) == 0 {
+		return "", err
+	}
+	if candidates, err = t.weigh(ctx, candidates); err != nil {
+		return "", err
+	}
+	ranked := at.rank(candidates)
+	if ranked[0].drops() && ranked[0].df == 0 {
+		return "", nil
+	}
+	table := m.candidateTable(ranked, at.deviance)
+	return printout.Anova(table.terms, table.columns), nil
 }

@@ -5,11 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"report/engine/base/diag"
-	"report/engine/base/lists"
-	"report/engine/internal/fitting/design"
 	"report/engine/internal/lang/formula"
 	"report/engine/internal/parallel"
 	"report/engine/internal/stats/glm"
@@ -68,23 +65,14 @@ func (s *scope) newVariables(start *formula.Formula) []formula.Variable {
 	return slices.DeleteFunc(start.With(s.upper).Variables, known)
 }
 
-// candidate is a model one term away from another, or with no label that model itself.
-type candidate struct {
-	label    string // "- age", "+ age:sex"
-	terms    []formula.Term
-	df       int // the coefficients lost or gained
-	deviance float64
-	aic      float64
-}
-
 // move is one model on a stepwise path.
 type move struct {
 	step       string // how it came from the one before
+	terms      *formula.Formula
 	formula    string
 	deviance   float64
 	residualDF int
 	aic        float64
-	candidates []candidate // what was weighed next, best first
 }
 
 // search adds and drops terms, one at a time, for as long as that lowers the AIC.
@@ -96,97 +84,92 @@ func (m *Model) search(ctx context.Context) (*Model, error) {
 		return nil, diag.Errorf(m.Spec.Pos, "a quasi family has no AIC, so `step` cannot compare its models; "+
 			"select with the binomial, poisson or negative_binomial family")
 	}
+	path, err := m.walk(ctx)
+	if err == nil && len(path) > 1 {
+		m, err = m.fit(ctx, path[len(path)-1].terms) // from R's starting values, for R's standard errors
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.path = path
+	return m, nil
+}
+
+// walk gives the path of the search.
+func (m *Model) walk(ctx context.Context) ([]move, error) {
 	const mostSteps, leastGain = 1000, 1e-7
 	at, err := m.trials(ctx)
 	if err != nil {
 		return nil, err
 	}
 	k, path := m.scope.k, []move{at.move("")}
-	additions := map[string][]glm.Column{}
+	additions, floors := map[string][]glm.Column{}, map[string]float64{}
 	for len(path) <= mostSteps {
 		if err := parallel.Progress(ctx, "selecting terms", len(path), 0); err != nil {
 			return nil, err
 		}
-		candidates, err := at.candidates(ctx, additions)
+		candidates, err := at.m.candidates(additions)
+		if err == nil {
+			candidates, err = at.contenders(ctx, candidates, floors)
+		}
 		if err != nil {
 			return nil, err
 		}
-		best := path[len(path)-1].choose(candidates)
+		best := path[len(path)-1].rank(candidates)[0]
 		if best.label == "" {
 			break
 		}
-		chosen, err := m.fit(ctx, m.formula.With(best.terms))
-		if err != nil {
-			return nil, err
-		}
-		next, err := chosen.trials(ctx)
+		next, err := at.moveTo(ctx, best.terms)
 		if err != nil {
 			return nil, err
 		}
 		if next.criterion(k) >= at.criterion(k)+leastGain {
 			break
 		}
-		m, at, path = chosen, next, append(path, next.move(best.label))
+		for _, c := range candidates {
+			if c.drops() && c.df > 0 {
+				floors[c.label] = c.deviance
+			}
+		}
+		// They hold only for models within this one. The refit is not such a model if it has changed a theta as well.
+		if !best.drops() || math.Abs(next.loss(glm.Trial{Deviance: best.deviance})) > 1e-4 {
+			clear(floors)
+		}
+		at, path = next, append(path, next.move(best.label))
 	}
-	m.path = path
-	return m, nil
+	return path, nil
+}
+
+// moveTo fits other terms, from where this fit ended if it can.
+func (t trials) moveTo(ctx context.Context, terms []formula.Term) (trials, error) {
+	var start []float64
+	if t.quick != nil {
+		start = t.quick.Start()
+	}
+	chosen, err := t.m.fitFrom(ctx, t.m.formula.With(terms), start)
+	if err != nil {
+		return trials{}, err
+	}
+	return chosen.trials(ctx)
 }
 
 func (t trials) move(step string) move {
 	return move{
-		step: step, formula: t.m.Formula(), deviance: t.deviance,
+		step: step, terms: t.m.formula, formula: t.m.Formula(), deviance: t.deviance,
 		residualDF: t.m.about.DFResidual, aic: t.criterion(t.m.scope.k),
 	}
 }
 
-// choose picks the next model. A term that is aliased throughout leaves first, and never joins.
-func (at *move) choose(candidates []candidate) candidate {
-	idle := func(c candidate) bool { return c.df == 0 }
+// rank puts the next model first, among the candidates and this one. A term that is aliased throughout never joins, and
+// leaves before any other is considered.
+func (at move) rank(candidates []candidate) []candidate {
+	ranked := []candidate{{deviance: at.deviance, aic: at.aic}}
 	for _, c := range slices.Backward(candidates) {
-		if idle(c) && strings.HasPrefix(c.label, "-") {
-			return c
+		if c.df == 0 && c.drops() {
+			return []candidate{c}
 		}
 	}
-	stay := candidate{deviance: at.deviance, aic: at.aic}
-	if len(candidates) == 0 {
-		return stay
-	}
-	at.candidates = append([]candidate{stay}, slices.DeleteFunc(candidates, idle)...)
-	slices.SortStableFunc(at.candidates, func(a, b candidate) int { return cmp.Compare(a.aic, b.aic) })
-	return at.candidates[0]
-}
-
-// candidates fits every model that is one step away. The columns of a term that
-// may be added are kept in additions from step to step.
-func (t trials) candidates(ctx context.Context, additions map[string][]glm.Column) ([]candidate, error) {
-	m := t.m
-	var labels []string
-	var neighbours []neighbour
-	if terms := m.Terms(); m.scope.drops {
-		for _, i := range m.formula.Droppable(m.scope.lower) {
-			labels, neighbours = append(labels, "- "+terms[i].Name), append(neighbours, m.without(i, terms[i]))
-		}
-	}
-	for _, term := range m.formula.Addable(m.scope.upper) {
-		terms := append(slices.Clone(m.formula.Terms), term)
-		columns, err := m.Sample.TermColumns(m.formula.With(terms), term, len(m.columns))
-		if err != nil {
-			return nil, err
-		}
-		key := strings.Join(lists.Map(columns, design.Column.Key), "\x01")
-		if additions[key] == nil {
-			additions[key] = m.Sample.Matrix(columns)
-		}
-		labels = append(labels, "+ "+term.Label())
-		neighbours = append(neighbours, neighbour{terms, glm.Change{Add: additions[key]}})
-	}
-	tried, err := t.try(ctx, neighbours)
-	candidates, rank := make([]candidate, len(tried)), m.Rank()
-	for i, trial := range tried {
-		candidates[i] = candidate{
-			label: labels[i], terms: neighbours[i].terms, df: max(trial.Rank-rank, rank-trial.Rank),
-			deviance: trial.Deviance, aic: t.criterionOf(trial, m.scope.k),
-		}
-	}
-	return candidates, err
+	ranked = append(ranked, slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.df == 0 })...)
+	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(a.aic, b.aic) })
+	return ranked
 }

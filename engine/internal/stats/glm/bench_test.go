@@ -96,8 +96,8 @@ func BenchmarkTry(b *testing.B) {
 }
 
 func BenchmarkHardIntervals(b *testing.B) {
-	firth := simulate(1, 20_000, 3, 4)
-	firth.Firth = true
+	firth, manyLevels := simulate(1, 20_000, 3, 4), simulate(1, 20_000, 2, 500)
+	firth.Firth, manyLevels.Firth = true, true
 	for _, c := range []struct {
 		name string
 		p    Problem
@@ -106,6 +106,7 @@ func BenchmarkHardIntervals(b *testing.B) {
 		{"separated reference", withoutEvents(simulate(1, 5_000, 2, 100), 0)},
 		{"log-binomial", riskProblem(1, 50_000, Log)},
 		{"firth", firth},
+		{"firth with many levels", manyLevels},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			f := mustFit(b, c.p)

@@ -26,42 +26,52 @@ const (
 // 1993). The penalty is always that of all columns, even when some are held.
 type firth struct {
 	*likelihood
-	all, free linear.Basis
-	coef      []float64 // of the free columns
-	eta       []float64
-	deviance  float64
-	penalised float64
-	fall      float64 // what the next step promises to take off it
-	rounds    int
+	all, free   linear.Basis
+	coef        []float64 // of the free columns
+	at          weighed
+	information *linear.Arrow // X'WX there
+	penalised   float64
+	fall        float64 // what the next step promises to take off it
+	rounds      int
 }
 
 // moveTo evaluates the penalised deviance at eta, and stays there if it is at most ceiling.
 func (p *firth) moveTo(eta []float64, ceiling float64) bool {
-	all := p.all
-	m, err := all.Weigh(func(b *linear.Block) float64 { return p.evaluate(b, b.Of(eta)) })
-	penalised := m.Deviance - all.LogDeterminant()
-	if err != nil || len(all.Columns) < len(p.all.Columns) || !(penalised <= ceiling) {
+	all, at := p.all, p.weighAt(eta)
+	information, err := all.Arrow(at.weights)
+	if err != nil || len(all.Columns) < len(p.all.Columns) {
 		return false
 	}
-	p.all, p.eta, p.deviance, p.penalised = all, eta, m.Deviance, penalised
+	penalised := at.deviance - information.LogDeterminant()
+	if !(penalised <= ceiling) {
+		return false
+	}
+	p.all, p.at, p.information, p.penalised = all, at, information, penalised
 	return true
 }
 
 // augmented weighs each row as if half its leverage h were added to both outcomes. The score is then that of the
 // penalised likelihood, X'·(y − μ + h·(½ − μ)) (Heinze and Schemper 2002).
-func (p *firth) augmented() linear.Weigher {
-	spread := p.all.Quadratic(p.all.Inverse(1))
-	return func(b *linear.Block) float64 {
-		p.evaluate(b, b.Of(p.eta))
-		odds := b.Eta
-		oddsOf(odds, b.Of(p.eta))
-		for i := range odds {
-			hat, other := b.Weight[i]*spread[b.From+i], 1/(1+odds[i])
-			b.Score[i] += hat * (other - 0.5)
-			b.Weight[i] += hat * odds[i] * other * other
+func (p *firth) augmented() weighed {
+	spread := p.information.Quadratic()
+	more := weighed{weights: spread, scores: make([]float64, len(spread))}
+	linear.EachBlock(len(spread), func(b *linear.Block) {
+		oddsOf(b.Eta, b.Of(p.at.eta))
+		for k, odds := range b.Eta {
+			i := b.From + k
+			hat, other := p.at.weights[i]*spread[i], 1/(1+odds)
+			more.scores[i] = p.at.scores[i] + hat*(other-0.5)
+			more.weights[i] = p.at.weights[i] + hat*odds*other*other
 		}
-		return 0
-	}
+	})
+	return more
+}
+
+// quadratic gives the score and the curvature of the penalised likelihood in the working columns of a basis.
+func (p *firth) quadratic(basis *linear.Basis) (score []float64, curvature *linear.Arrow, err error) {
+	rows := p.augmented()
+	curvature, err = basis.Arrow(rows.weights)
+	return basis.Moments(len(basis.Columns), rows.weigh).Score, curvature, err
 }
 
 // minimise takes steps of Fisher scoring until settled accepts the fall that the next step expects.
@@ -74,12 +84,12 @@ func (p *firth) minimise(ctx context.Context, start []float64, settled func(fall
 		if err := parallel.Progress(ctx, "fitting", p.rounds, 0); err != nil {
 			return err
 		}
-		m, err := p.free.Weigh(p.augmented())
+		score, curvature, err := p.quadratic(&p.free)
 		if err != nil {
 			return err
 		}
-		step := p.free.Solve(m.Score)
-		p.fall = floats.Dot(step, m.Score)
+		step := curvature.Solve(score)
+		p.fall = floats.Dot(step, score)
 		if settled(p.fall) {
 			return nil
 		}
@@ -96,7 +106,7 @@ func (p *firth) advance(step []float64) bool {
 	fraction := min(1, longestStep/floats.Norm(change, math.Inf(1)))
 	ceiling := p.penalised + 1e-9 + 1e-13*math.Abs(p.penalised) // allows for rounding
 	for range mostHalvings {
-		if p.moveTo(floats.AddScaledTo(make([]float64, len(change)), p.eta, fraction, change), ceiling) {
+		if p.moveTo(floats.AddScaledTo(make([]float64, len(change)), p.at.eta, fraction, change), ceiling) {
 			floats.AddScaled(p.coef, fraction, p.free.Coefficients(step))
 			return true
 		}
@@ -115,7 +125,14 @@ func (f *Fit) maximisePenalised(ctx context.Context) error {
 	if err := p.minimise(ctx, s.Product(f.Offset, make([]float64, len(s.Columns))), settled); err != nil {
 		return err
 	}
-	s.Basis, s.coef, s.eta, s.weighedAt, s.deviance, s.iterations = p.all, p.coef, p.eta, p.eta, p.deviance, p.rounds
+	s.Basis, s.coef, s.iterations = p.all, p.coef, p.rounds
+	s.eta, s.weighedAt, s.deviance = p.at.eta, p.at.eta, p.at.deviance
+	if _, err := s.Weigh(p.at.weigh); err != nil {
+		return err
+	}
+	if _, err := p.free.Weigh(p.augmented().weigh); err != nil {
+		return err
+	}
 	f.adopt(s, nil)
 	f.penalised, f.covariance = p.penalised, covariance{&p.free, p.free.Inverse(1)}
 	return nil
@@ -127,42 +144,54 @@ func (f *Fit) holding(columns []int) *firth {
 	return &firth{likelihood: &f.whole, all: f.solved.Basis, free: linear.NewBasis(len(f.Y), lists.Pick(f.X, free))}
 }
 
-// penalisedRise gives the rise in penalised deviance when some coefficients are held
-// at a value, and the linear predictor. Without a start that has them there, it
-// starts where the quadratic approximation puts the others.
-func (f *Fit) penalisedRise(
-	ctx context.Context, columns []int, value float64, start []float64,
-) (rise float64, eta []float64, err error) {
-	if s := f.solved; start == nil {
-		shifts := make([]float64, len(columns))
-		for k, j := range columns {
-			shifts[k] = value - f.Coef[j]
-		}
-		_, white := s.Hold(columns, shifts)
-		start = s.Product(s.eta, s.Colour(white))
-	}
-	p := f.holding(columns)
-	err = p.minimise(ctx, start, func(fall float64) bool {
-		return fall < firthTestTolerance+firthRiseTolerance*max(0, p.penalised-f.penalised)
-	})
-	return max(0, p.penalised-p.fall-f.penalised), p.eta, err
+// heldStart gives the linear predictor with some coefficients at a value, and the others where the quadratic
+// approximation puts them.
+func (f *Fit) heldStart(columns []int, value float64) []float64 {
+	s := f.solved
+	_, white := f.holdAt(columns, value)
+	return s.Product(s.eta, s.Colour(white))
 }
 
-// penalisedProfile gives penalisedRise as a function of one coefficient. Near the
-// last value, it starts on the line from the fit through the last minimum.
-func (f *Fit) penalisedProfile(ctx context.Context, column int) func(value float64) (float64, error) {
-	var eta []float64
-	var last float64
-	return func(value float64) (rise float64, err error) {
-		var start []float64
-		if ratio := (value - f.Coef[column]) / last; math.Abs(ratio-1) < 0.25 {
-			start = floats.ScaleTo(make([]float64, len(eta)), ratio, eta)
-			floats.AddScaled(start, 1-ratio, f.solved.eta)
+// penalisedRise gives the rise in penalised deviance when some coefficients are held at a value.
+func (f *Fit) penalisedRise(ctx context.Context, columns []int, value float64) (float64, error) {
+	p := f.holding(columns)
+	err := p.minimise(ctx, f.heldStart(columns, value), func(fall float64) bool {
+		return fall < firthTestTolerance+firthRiseTolerance*max(0, p.penalised-f.penalised)
+	})
+	return max(0, p.penalised-p.fall-f.penalised), err
+}
+
+// penalisedLimit finds where a coefficient's signed root equals a cutoff, or gives NaN if it does not settle.
+//
+// It is the method of Venzon and Moolgavkar (1988), which moves the limit and the other coefficients together, and so
+// costs one refit where a search costs five. With the score u, the curvature H and the coefficient's unit vector e, the
+// step H⁻¹·(u + λ·e) leaves the others at their best, and changes the deviance by λ²·e'H⁻¹e − u'H⁻¹u. That gives λ,
+// or 0 while no step could bring the deviance down to the limit's.
+func (f *Fit) penalisedLimit(ctx context.Context, column int, cutoff float64) float64 {
+	const mostRounds = 30
+	p, rise := firth{likelihood: &f.whole, all: f.solved.Basis}, cutoff*cutoff
+	limit := f.Coef[column] + cutoff*f.modelSE(column)
+	eta := f.heldStart([]int{column}, limit)
+	for round := 0; round < mostRounds && ctx.Err() == nil && p.moveTo(eta, math.Inf(1)); round++ {
+		u, curvature, err := p.quadratic(&p.all)
+		if err != nil {
+			break
 		}
-		rise, eta, err = f.penalisedRise(ctx, []int{column}, value, start)
-		last = value - f.Coef[column]
-		return rise, err
+		e := p.all.WorkingRow(linear.Unit(len(f.X), column))
+		step, pull := curvature.Solve(u), curvature.Solve(e)
+		lacking := max(0, f.penalised+rise-p.penalised+floats.Dot(u, step))
+		lambda := math.Copysign(math.Sqrt(lacking/floats.Dot(e, pull)), cutoff)
+		floats.AddScaled(step, lambda, pull)
+		move := floats.Dot(e, step)
+		if limit += move; !((limit-f.Coef[column])*cutoff > 0) {
+			break
+		}
+		if length := floats.Dot(u, step) + lambda*move; lacking > 0 && length < firthRiseTolerance*rise {
+			return limit
+		}
+		eta = p.all.Product(eta, step)
 	}
+	return math.NaN()
 }
 
 // PenalisedTest gives the penalised likelihood-ratio statistic of a Firth fit for
@@ -171,8 +200,7 @@ func (f *Fit) PenalisedTest(ctx context.Context, columns []int) (float64, error)
 	if !f.Firth {
 		return 0, errors.New("a penalised test needs method: firth")
 	}
-	rise, _, err := f.penalisedRise(ctx, f.estimable(columns), 0, nil)
-	return rise, err
+	return f.penalisedRise(ctx, f.estimable(columns), 0)
 }
 
 func (f *Fit) estimable(columns []int) []int {

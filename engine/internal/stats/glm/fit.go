@@ -56,7 +56,7 @@ func Estimate(ctx context.Context, p Problem) (*Fit, error) {
 	case p.Family == NegativeBinomial:
 		err = f.maximiseWithTheta(ctx)
 	default:
-		err = f.maximise(ctx, nil)
+		err = f.maximise(ctx, p.start())
 	}
 	if err != nil {
 		return nil, err

@@ -36,8 +36,9 @@ func (f *Fit) Intervals(ctx context.Context, level float64, columns []int) ([]In
 }
 
 func (f *Fit) finiteInterval(ctx context.Context, column int, reach, cutoff float64) (interval Interval, err error) {
-	interval = Interval{Low: math.NaN(), High: math.NaN()}
-	if !f.Firth {
+	if f.Firth {
+		interval = Interval{Low: f.penalisedLimit(ctx, column, -cutoff), High: f.penalisedLimit(ctx, column, cutoff)}
+	} else {
 		tolerance := f.solved.warmTolerance()
 		interval, err = f.profileInterval(ctx, column, reach, cutoff, tolerance)
 		// Seven digits of a limit near zero need a finer tolerance than the standard error suggests.
@@ -73,7 +74,7 @@ func (f *Fit) solveLimit(ctx context.Context, column int, side, cutoff float64) 
 // riseAlong gives the rise in deviance as a function of one coefficient.
 func (f *Fit) riseAlong(ctx context.Context, column int) func(value float64) (float64, error) {
 	if f.Firth {
-		return f.penalisedProfile(ctx, column)
+		return func(value float64) (float64, error) { return f.penalisedRise(ctx, []int{column}, value) }
 	}
 	last := f.solved.eta // each refit starts from the one before, and so follows one valley of the deviance
 	return func(value float64) (float64, error) {

@@ -132,7 +132,9 @@ func TestTryGivesWhatRefittingWould(t *testing.T) {
 func expectTrialsOfRefits(t *testing.T, r *rapid.T, p Problem) {
 	added := simulate(7, len(p.Y), 1, 6).X[1:]
 	changes := append(dropsAndProducts(p), Change{Drop: lists.UpTo(len(p.X), 0)}, Change{Add: added})
-	trials, err := mustFit(t, p).Try(t.Context(), changes)
+	f := mustFit(t, p)
+	bounds := f.Bound(changes)
+	trials, err := f.Try(t.Context(), changes)
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -142,6 +144,9 @@ func expectTrialsOfRefits(t *testing.T, r *rapid.T, p Problem) {
 		want, got := mustFit(t, changed), trials[k]
 		tried := []float64{got.Deviance, got.AIC, float64(got.Rank)}
 		expect(r, "trial", 1e-6, tried, want.Deviance, want.AIC, float64(want.Rank))
+		if bound := bounds[k]; bound.Deviance > want.Deviance+1e-6 || bound.Rank > want.Rank {
+			r.Errorf("change %d gives %v, which is under its bound, %v", k, got, bound)
+		}
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"report/engine/base/number"
 	"report/engine/internal/stats/linear"
 	"report/engine/internal/stats/newton"
@@ -35,6 +37,9 @@ type Problem struct {
 	// Freq is how many identical rows each row stands for. The fit is that of
 	// the repeated rows, and a result for a row is that of one of its copies.
 	Freq []float64
+	// Start is the linear predictor of a like model, which may be used in place of R's starting values. The deviance is
+	// then R's still, but the last digits of the standard errors are not.
+	Start []float64
 
 	Family    Family
 	Link      Link
@@ -61,6 +66,15 @@ func (p *Problem) hasIntercept() bool {
 }
 
 func (p *Problem) isLinear() bool { return p.Family == Gaussian && p.Link == Identity }
+
+// start gives a copy of Start, or nil where the deviance would show it: Fisher scoring with a link that is not
+// canonical stops a little short, by a distance that depends on where it began. A linear model needs no start.
+func (p *Problem) start() []float64 {
+	if !p.canonical() || p.Unchecked || p.isLinear() || !number.IsFinite(floats.Sum(p.Start)) {
+		return nil
+	}
+	return slices.Clone(p.Start)
+}
 
 // observations counts the rows that carry weight.
 func (p *Problem) observations() int {

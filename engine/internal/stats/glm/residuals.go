@@ -47,15 +47,31 @@ func (l *likelihood) workingResidual(i int, eta float64) float64 {
 	return (l.y[i] - mu) / slope
 }
 
-// lastWeights gives the working weights of the last solve, frequencies included.
-func (s *solver) lastWeights() []float64 {
-	weights := make([]float64, s.Rows)
-	linear.EachBlock(s.Rows, func(b *linear.Block) {
-		s.evaluate(b, b.Of(s.weighedAt))
-		copy(b.Of(weights), b.Weight)
-	})
-	return weights
+// weighed is the rows' working weights and scores at a linear predictor, kept for several passes.
+type weighed struct {
+	eta, weights, scores []float64
+	deviance             float64
 }
+
+func (l *likelihood) weighAt(eta []float64) weighed {
+	at := weighed{eta: eta, weights: make([]float64, len(eta)), scores: make([]float64, len(eta))}
+	at.deviance = linear.Sweep(len(eta), 1, func(b *linear.Block, sums []float64) {
+		sums[0] += l.evaluate(b, b.Of(eta))
+		copy(b.Of(at.weights), b.Weight)
+		copy(b.Of(at.scores), b.Score)
+	})[0]
+	return at
+}
+
+// weigh is a linear.Weigher.
+func (w weighed) weigh(b *linear.Block) float64 {
+	copy(b.Weight, b.Of(w.weights))
+	copy(b.Score, b.Of(w.scores))
+	return 0
+}
+
+// lastWeights gives the working weights of the last solve, frequencies included.
+func (s *solver) lastWeights() []float64 { return s.weighAt(s.weighedAt).weights }
 
 // Leverages gives the diagonal of the hat matrix, h = w·x'·(X'WX)⁻¹·x. A separated row has no weight in the limit, and
 // so no leverage.

@@ -62,6 +62,29 @@ func TestTryUnderSeparationGivesWhatRefittingWould(t *testing.T) {
 	})
 }
 
+func TestTryBesideAnAliasedColumnGivesWhatRefittingWould(t *testing.T) {
+	law.Check(t, func(r *rapid.T) {
+		p := anyProblem(r)
+		p.X = append(p.X, p.X[1])
+		expectTrialsOfRefits(t, r, p)
+	})
+}
+
+func TestFirthsLimitsAreThoseOfRefits(t *testing.T) {
+	law.Check(t, func(r *rapid.T) {
+		p := separatedLevels(r)
+		p.Family, p.Link, p.Firth = Binomial, Logit, true
+		f, j := mustFit(t, p), rapid.IntRange(0, len(p.X)-1).Draw(r, "column")
+		for _, cutoff := range []float64{-2, 1.5} {
+			rise, err := f.penalisedRise(t.Context(), []int{j}, f.penalisedLimit(t.Context(), j, cutoff))
+			if err != nil {
+				r.Fatal(err)
+			}
+			expect(r, "rise", 1e-6, []float64{rise}, cutoff*cutoff)
+		}
+	})
+}
+
 // riskProblem has risks well inside their range, for a link that could leave it.
 func riskProblem(seed uint64, rows int, link Link) Problem {
 	p, random := simulate(seed, rows, 0, 2, 4), rand.New(rand.NewPCG(seed, 1))

@@ -32,13 +32,15 @@ func (f *Fit) Try(ctx context.Context, changes []Change) ([]Trial, error) {
 	if f.Firth {
 		return nil, errors.New("models fitted with method: firth cannot be compared by deviance or AIC")
 	}
-	weighed := sync.OnceValue(f.solved.remembered)
+	weigher, droppable := sync.OnceValue(f.solved.remembered), f.droppable()
 	return parallel.Map(ctx, "comparing models", changes, func(ctx context.Context, change Change) (Trial, error) {
 		if len(change.Drop) == 0 && !f.Unchecked {
-			return f.tryAdding(ctx, change.Add, weighed())
+			return f.tryAdding(ctx, change.Add, weigher())
 		}
-		if deviance, ok := f.tryDropping(change); ok {
-			return f.trial(deviance, f.Rank-len(change.Drop)), nil
+		if droppable(change) {
+			if deviance, ok := f.tryDropping(change.Drop); ok {
+				return f.trial(deviance, f.Rank-len(change.Drop)), nil
+			}
 		}
 		x := append(lists.Pick(f.X, lists.UpTo(len(f.X), change.Drop...)), change.Add...)
 		s, err := leastDeviance(ctx, f.whole, x, f.Offset, nil)
@@ -55,17 +57,23 @@ func (f *Fit) trial(deviance float64, rank int) Trial {
 	return Trial{Deviance: deviance, AIC: f.AIC + rise + 2*float64(rank-f.Rank), Rank: rank}
 }
 
-// tryDropping refits from a warm start, with the dropped coefficients held at 0. It declines if a column is aliased,
-// since dropping another may free it. Dropping finite coefficients leaves the separated rows separated.
-func (f *Fit) tryDropping(change Change) (float64, bool) {
-	if f.Unchecked || len(change.Add) > 0 || f.Rank < len(f.X) ||
-		slices.ContainsFunc(change.Drop, func(j int) bool { return f.Status[j] != Finite }) {
-		return 0, false
-	}
+// droppable tells the changes that do no more than hold some coefficients at 0. Those must be finite, which leaves the
+// separated rows separated, and no part of an aliased column, which dropping them would set free.
+func (f *Fit) droppable() func(Change) bool {
+	parts := f.solved.NullSpace(lists.UpTo(len(f.X))).ByColumn
+	tied := func(j int) bool { return f.Status[j] != Finite || floats.Norm(parts[j], 1) > 0 }
+	return func(c Change) bool { return !f.Unchecked && len(c.Add) == 0 && !slices.ContainsFunc(c.Drop, tied) }
+}
+
+// holdAt is Hold for some coefficients at one value.
+func (f *Fit) holdAt(columns []int, value float64) (held [][]float64, white []float64) {
+	return f.solved.Hold(columns, lists.Map(columns, func(j int) float64 { return value - f.Coef[j] }))
+}
+
+// tryDropping refits from a warm start.
+func (f *Fit) tryDropping(columns []int) (float64, bool) {
 	s := f.solved
-	shifts := lists.Pick(f.Coef, change.Drop)
-	floats.Scale(-1, shifts)
-	held, white := s.Hold(change.Drop, shifts)
+	held, white := f.holdAt(columns, 0)
 	n := warmStart{solver: s, space: &s.Basis, held: held, tolerance: s.warmTolerance()}
 	return n.minimise(white)
 }
@@ -73,16 +81,7 @@ func (f *Fit) tryDropping(change Change) (float64, bool) {
 // remembered weighs rows with the weights of the last solve and the final scores,
 // which it computes once.
 func (s *solver) remembered() linear.Weigher {
-	weights, scores := s.lastWeights(), make([]float64, s.Rows)
-	linear.EachBlock(s.Rows, func(b *linear.Block) {
-		s.evaluate(b, b.Of(s.eta))
-		copy(b.Of(scores), b.Score)
-	})
-	return func(b *linear.Block) float64 {
-		copy(b.Weight, b.Of(weights))
-		copy(b.Score, b.Of(scores))
-		return 0
-	}
+	return weighed{weights: s.lastWeights(), scores: s.weighAt(s.eta).scores}.weigh
 }
 
 // tryAdding leaves the separated rows out, since more columns keep them separated.
@@ -105,18 +104,26 @@ func (f *Fit) tryAdding(ctx context.Context, columns []Column, weigh linear.Weig
 	return f.trial(deviance, len(whole.Columns)), err
 }
 
-// addWarm extends the fit's Cholesky factor by the new columns, passing over empty ones, and refits from a warm start.
+// addWarm refits with more columns from a warm start.
 func (s *solver) addWarm(columns []Column, weigh linear.Weigher) (deviance float64, rank int, ok bool) {
-	space, rank := s.Bordered(columns), len(s.Columns)
-	m := space.Moments(rank, weigh)
-	for _, row := range m.Gram[rank:] {
-		if space.Extend(row) == nil {
-			rank++
-		} else if row[len(row)-1] != 0 {
-			return 0, 0, false
-		}
+	space, m, ok := s.border(columns, weigh)
+	if !ok {
+		return 0, 0, false
 	}
 	n := warmStart{solver: s, space: &space, slope: space.Whiten(m.Score), tolerance: s.warmTolerance()}
 	deviance, ok = n.minimise(slices.Clone(n.slope))
-	return deviance, rank, ok
+	return deviance, space.Rank(), ok
+}
+
+// border extends the fit's Cholesky factor by more columns, passing over empty ones. It fails on any other that is too
+// close to the rest.
+func (s *solver) border(columns []Column, weigh linear.Weigher) (space linear.Basis, m linear.Moments, ok bool) {
+	space = s.Bordered(columns)
+	m = space.Moments(len(s.Columns), weigh)
+	for _, row := range m.Gram[len(s.Columns):] {
+		if space.Extend(row) != nil && row[len(row)-1] != 0 {
+			return space, m, false
+		}
+	}
+	return space, m, true
 }

@@ -82,7 +82,7 @@ func (r *reading) read(env expr.Env) error {
 
 func (r reading) estimate(ctx context.Context, d fitting.Design) (fitting.Fit, error) {
 	problem := r.problem
-	problem.X = d.X
+	problem.X, problem.Start = d.X, d.Start
 	fit, err := glm.Estimate(ctx, problem)
 	if err != nil {
 		return nil, r.explain(err)
@@ -203,6 +203,10 @@ func (g *generalised) Try(ctx context.Context, changes []glm.Change) ([]glm.Tria
 	trials, err := g.fit.Try(ctx, changes)
 	return trials, g.explain(err)
 }
+
+func (g *generalised) Bound(changes []glm.Change) []glm.Trial { return g.fit.Bound(changes) }
+
+func (g *generalised) Start() []float64 { return g.fit.Eta }
 
 func (g *generalised) Criterion(k float64) float64 {
 	return g.Likelihood().AIC(2) + (k-2)*float64(g.fit.Rank)

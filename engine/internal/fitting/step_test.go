@@ -1,0 +1,34 @@
+package fitting_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"testing"
+
+	"report/engine/base/lists"
+	"report/engine/frame"
+)
+
+// The trace fits every candidate, and the search only those that its bounds leave.
+func TestEachStepIsTheBestOfAllItsCandidates(t *testing.T) {
+	s := newSession(t)
+	firstRows := regexp.MustCompile(`(?m)AIC\n([-+] \S+|<none>)`)
+	const terms = "(age + lwt + factor(race) + smoke + ht)^2 + ui + ftv"
+	for _, keys := range []string{
+		`formula: "low ~ %s"`, `formula: "low ~ %s", link: probit`, `formula: "bwt ~ %s", family: gaussian`,
+		`formula: "ptl ~ %s", family: poisson`, `formula: "bwt ~ %s", family: negative_binomial`,
+		`formula: "Surv(bwt, ptl == 0) ~ %s"`,
+	} {
+		for _, direction := range []string{"backward", "both"} {
+			s.fit("m", fmt.Sprintf("{data: bw, step: {direction: %s}, "+keys+"}", direction, terms))
+			path := s.eval("selection(m)").(*frame.Frame)
+			found := firstRows.FindAllStringSubmatch(path.Console(), -1)
+			best := lists.Map(found, func(m []string) string { return m[1] })
+			taken := path.Get("Step").Strings()[1:]
+			if len(taken) < 3 || !slices.Equal(best, append(taken, "<none>")) {
+				t.Errorf("%s, %s: took %q, but the best were %q", keys, direction, taken, best)
+			}
+		}
+	}
+}
