@@ -1,6 +1,7 @@
 // Questions that the tests ask of a page. Those that find faults give a line for each.
 const $ = (selector) => document.querySelector(selector);
 const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+const boxOf = (selector) => $(selector).getBoundingClientRect();
 const seen = (element) => element.checkVisibility({ visibilityProperty: true });
 const countSeen = (selector) => $$(selector).filter(seen).length;
 const slideNumber = () => $$(".slide").flatMap((slide, i) => (seen(slide) ? [i + 1] : [])).join();
