@@ -23,3 +23,9 @@ func (d *Document) IsChapter(ctx context.Context, options Options) bool {
 
 // Finder finds the sections, figures, tables and equations of the page that the options make.
 func (d *Document) Finder(options Options) Finder { return d.loaded.Finder(options) }
+
+// Targets lists the names that such a Finder finds, other than those of the figures and tables that R code makes.
+func (d *Document) Targets(ctx context.Context, options Options) []string {
+	defer guard(new(error)) // a build reports it
+	return d.loaded.Targets(ctx, options)
+}

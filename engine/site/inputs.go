@@ -13,20 +13,22 @@ import (
 	"report/engine/base/diag"
 )
 
-// Inputs is files that must not be written over, by size, which makes most comparisons needless.
-type Inputs map[int64][]os.FileInfo
+// Inputs is files that must not be written over, by size and time, which makes most comparisons needless.
+type Inputs map[[2]int64][]os.FileInfo
+
+func sizeAndTime(file os.FileInfo) [2]int64 { return [2]int64{file.Size(), file.ModTime().UnixNano()} }
 
 // Add adds those of the files that exist.
 func (in Inputs) Add(files ...engine.File) {
 	for _, file := range files {
 		if info, err := os.Stat(file.Name()); err == nil && !in.has(info) {
-			in[info.Size()] = append(in[info.Size()], info)
+			in[sizeAndTime(info)] = append(in[sizeAndTime(info)], info)
 		}
 	}
 }
 
 func (in Inputs) has(file os.FileInfo) bool {
-	return slices.ContainsFunc(in[file.Size()], func(input os.FileInfo) bool { return os.SameFile(input, file) })
+	return slices.ContainsFunc(in[sizeAndTime(file)], func(input os.FileInfo) bool { return os.SameFile(input, file) })
 }
 
 // Protect refuses a path that leads to one of the inputs.

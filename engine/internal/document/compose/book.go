@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -78,9 +79,15 @@ func (d *Document) Finder(options Options) Finder {
 	}
 }
 
+// Targets lists what a Finder finds, other than what R code makes.
+func (d *Document) Targets(ctx context.Context, options Options) []string {
+	options.Book.Find = nil
+	return slices.Collect(maps.Keys(d.targets(ctx, options, false)))
+}
+
 func (d *Document) mentions(word string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(d.sources)), func(s source) bool {
-		return strings.Contains(s.text.Value, word)
+		return path.Base(s.file.Path) != spec.CourseFile && strings.Contains(s.text.Value, word)
 	})
 }
 
