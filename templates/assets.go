@@ -27,6 +27,8 @@ var assets = []struct {
 	{`<input type="range"`, file("roc.js"), true},
 	{`<math`, file("math.css"), false},
 	{`<main class="deck"`, file("slides.css"), false},
+	{`<div class="course-search"`, file("search.css"), false},
+	{`<div class="course-search"`, file("search.js"), true},
 	{`<body class="pandoc"`, file("pandoc.css"), false},
 	{`<main class="deck"`, file("fit.js"), true},
 	{`<main class="deck"`, file("slides.js"), true},

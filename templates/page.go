@@ -82,8 +82,9 @@ type Source struct {
 // Navigation links a lesson to its course.
 type Navigation struct {
 	Course, Previous, Next Link
-	// Lessons is set on the course's index page.
+	// Lessons is set on the course's index page, and so is Texts, which it searches.
 	Lessons []Lesson
+	Texts   []LessonText
 }
 
 // Lesson is a line of a course's index.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"path/filepath"
+	"slices"
 
 	"report/engine/internal/document/compose"
 	"report/engine/internal/document/edition"
@@ -33,11 +34,14 @@ func link(ctx context.Context, index *Page, lessons [][]*Page) {
 			}
 			lesson.Others = append(lesson.Others, linkTo(other, title, index))
 		}
+		isOtherReport := func(page *Page) bool { return page.Report != first.Report }
+		index.lessons = append(index.lessons, slices.DeleteFunc(slices.Clone(pages), isOtherReport))
 		index.options.Navigation.Lessons = append(index.options.Navigation.Lessons, lesson)
 	}
 	bind(ctx, lessons)
 	for i, pages := range lessons {
 		for _, page := range pages {
+			page.isSearched = page.Report == pages[0].Report
 			page.leadLinks(bySource)
 			navigation := &page.options.Navigation
 			navigation.Course = linkTo(index, course, page)

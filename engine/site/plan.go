@@ -9,10 +9,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"report/engine"
 	"report/engine/internal/document/edition"
+	"report/templates"
 )
 
 // AllEditions is the edition that asks for each of them.
@@ -61,6 +63,12 @@ type Page struct {
 	published string
 	// err is why the page cannot be built, where that is known in advance.
 	err error
+
+	// lessons has, for a course's index, the pages of each lesson that it searches.
+	lessons [][]*Page
+	// isSearched is set for those pages, whose builds leave their text in read.
+	isSearched bool
+	read       atomic.Pointer[reading]
 }
 
 // Plan is every page that a request makes.
@@ -128,13 +136,14 @@ func (p *Plan) addDocument(ctx context.Context, d *document) [][]*Page {
 		formats = []string{p.request.Format}
 	}
 	byEdition := make([][]*Page, len(p.editions()))
-	for _, set := range chosen.sets {
+	for row, set := range chosen.sets {
 		for i, edition := range p.editions() {
 			for _, format := range formats {
 				page := p.addPage(ctx, d, set, edition, format)
 				if page.overridden = chosen.overridden; page.overridden {
 					page.published = ""
 				}
+				page.isSearched = row == 0 && d.Lesson() != ""
 				page.err, byEdition[i] = cmp.Or(err, page.err), append(byEdition[i], page)
 			}
 		}
@@ -175,12 +184,15 @@ func applicable[T any](p *Plan, d *document, overrides map[string]T) map[string]
 // InBatch reports whether the page is made from a row of a batch.
 func (p *Page) InBatch() bool { return p.set != nil }
 
+// Source names the file of the page's document.
+func (p *Page) Source() string { return p.document.file.Name() }
+
 // Label names the page in messages.
 func (p *Page) Label() string {
 	if p.Name != "" {
 		return filepath.FromSlash(p.Name)
 	}
-	label := p.document.file.Name()
+	label := p.Source()
 	for _, name := range slices.Sorted(maps.Keys(p.set)) {
 		label += fmt.Sprintf(" %s=%q", name, p.set[name])
 	}
@@ -191,6 +203,15 @@ func (p *Page) Label() string {
 func (p *Page) Build(ctx context.Context, options engine.Options) (*engine.Output, error) {
 	own := p.options
 	own.Cache, own.Results, own.Index, own.Script = options.Cache, options.Results, options.Index, options.Script
+	own.Navigation.Texts = p.searchedTexts()
+	output, err := p.build(ctx, own)
+	if p.isSearched && ctx.Err() == nil {
+		p.read.Store(&reading{templates.ReadText(output.HTML), output.Inputs, err})
+	}
+	return output, err
+}
+
+func (p *Page) build(ctx context.Context, own engine.Options) (*engine.Output, error) {
 	if p.err == nil {
 		return p.document.Build(ctx, own)
 	}

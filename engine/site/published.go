@@ -31,6 +31,13 @@ type stamp struct{ lesson, place, content string }
 
 func (s stamp) tag() []byte { return fmt.Appendf(nil, stampFormat, s.lesson, s.place, s.content) }
 
+// on gives a page with the stamp, and in it the digest of the page.
+func (s stamp) on(html []byte) []byte {
+	at := bytes.Index(html, []byte(headTag)) + len(headTag)
+	s.content = digest(html)
+	return slices.Concat(html[:at], s.tag(), html[at:])
+}
+
 func digest(content []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(content)) }
 
 // release stands for a lesson in the edition that its course publishes.
@@ -56,9 +63,7 @@ func (p *Page) stamped(html []byte) []byte {
 	if p.published == "" {
 		return html
 	}
-	at := bytes.Index(html, []byte(headTag)) + len(headTag)
-	proof := stamp{p.document.release(), digest([]byte(p.published)), digest(html)}
-	return slices.Concat(html[:at], proof.tag(), html[at:])
+	return stamp{lesson: p.document.release(), place: digest([]byte(p.published))}.on(html)
 }
 
 // stampOf reads the stamp of a file, or gives the zero one.
@@ -97,7 +102,11 @@ func (p *Plan) withdraw(output string, summary *Summary) error {
 			continue
 		}
 		folder := p.destination(&Page{document: g.index, Name: g.index.folder}, output, false).Path()
+		removed := len(summary.Removed)
 		problems = append(problems, withdrawFrom(folder, summary, current, incomplete))
+		if len(summary.Removed) > removed { // the index has their text
+			problems = append(problems, forgetLessons(folder))
+		}
 	}
 	return errors.Join(problems...)
 }

@@ -86,27 +86,52 @@ func (p *Plan) Run(ctx context.Context, run Run) (Summary, error) {
 			return r.summary, err
 		}
 	}
-	var chosen []int
-	for i, page := range p.Pages {
-		if run.Shards == 0 || page.Report%run.Shards == run.Shard-1 {
-			chosen = append(chosen, i)
-		}
-	}
-	r.summary.Total = len(chosen)
-	r.buildAll(ctx, chosen)
-	r.retryAlone(ctx)
+	r.buildShard(ctx)
+	amendErr := r.amendIndexes()
 	r.summary.Warnings = append(r.summary.Warnings, batchWarnings(r.outcomes)...)
 	if err = ctx.Err(); err == nil {
 		err = errors.Join(r.writeIndexes(ctx), r.gatherResults())
 	}
-	return r.summary, err
+	return r.summary, errors.Join(err, amendErr)
+}
+
+// buildShard builds the pages that fall to this run. A course's index comes last, since it holds its lessons' text.
+func (r *runner) buildShard(ctx context.Context) {
+	var pages, indexes []int
+	for i, page := range r.pages {
+		switch {
+		case r.Shards > 0 && page.Report%r.Shards != r.Shard-1:
+		case page.IsIndex():
+			indexes = append(indexes, i)
+		default:
+			pages = append(pages, i)
+		}
+	}
+	r.summary.Total = len(pages) + len(indexes)
+	r.buildAll(ctx, pages)
+	r.retryAlone(ctx)
+	for _, i := range indexes {
+		if !r.DryRun {
+			_, _ = r.pages[i].ReadLessons(ctx, &r.cache) // those of other shards, which report their mistakes
+		}
+		r.finish(ctx, i)
+	}
 }
 
 // buildAll builds the pages that have these places in the plan.
 func (r *runner) buildAll(ctx context.Context, chosen []int) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	busy := make(chan struct{}, cmp.Or(r.Jobs, runtime.GOMAXPROCS(0)))
+	queue := make(chan int)
+	defer close(queue)
+	// A goroutine for each page would grow its stack anew, which is a tenth of the work of a small one.
+	for range min(cmp.Or(r.Jobs, runtime.GOMAXPROCS(0)), len(chosen)) {
+		workers.Go(func() {
+			for i := range queue {
+				r.finish(ctx, i)
+			}
+		})
+	}
 	documentOf := func(n int) *document { return r.pages[chosen[n]].document }
 	for n, i := range chosen {
 		if ctx.Err() != nil {
@@ -120,11 +145,7 @@ func (r *runner) buildAll(ctx context.Context, chosen []int) {
 			r.finish(ctx, i)
 			continue
 		}
-		busy <- struct{}{}
-		workers.Go(func() {
-			defer func() { <-busy }()
-			r.finish(ctx, i)
-		})
+		queue <- i
 	}
 }
 

@@ -88,31 +88,6 @@ func TestABatchSeesOneVersionOfAFile(t *testing.T) {
 	}
 }
 
-func BenchmarkPlanOfACourse(b *testing.B) {
-	for _, lessons := range []int{200, 2000} {
-		folder, course := b.TempDir(), "lessons:\n"
-		var err error
-		for i := range lessons {
-			name := fmt.Sprintf("%d.md", i)
-			course += "  - " + name + "\n"
-			err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte("A lesson."), 0o666))
-		}
-		err = errors.Join(err, os.WriteFile(filepath.Join(folder, "course.yaml"), []byte(course), 0o666))
-		if err != nil {
-			b.Fatal(err)
-		}
-		b.Run(fmt.Sprint(lessons), func(b *testing.B) {
-			var disk Disk
-			defer disk.Close()
-			for b.Loop() {
-				if _, err := disk.Plan(b.Context(), Request{Paths: []string{folder}}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}
-
 func TestAnInterruptedBatchLeavesWholeFiles(t *testing.T) {
 	plan, output := batchOf(t, 200)
 	ctx, interrupt := context.WithCancel(t.Context())
