@@ -19,16 +19,20 @@ type Disk struct {
 	// Root, if set, is the project root of every document.
 	Root string
 
-	projects map[string]*project.Project
-	roots    []*os.Root
+	projects map[string]opened // by folder
 	named    map[string]engine.File
 	snapshot project.Snapshot
 }
 
+type opened struct {
+	project *project.Project
+	root    *os.Root
+}
+
 // Close releases the project roots.
 func (d *Disk) Close() {
-	for _, root := range d.roots {
-		root.Close()
+	for _, known := range d.projects {
+		known.root.Close()
 	}
 }
 
@@ -85,8 +89,10 @@ func nearestRoot(folder string) string {
 }
 
 func (d *Disk) project(folder string) (*project.Project, error) {
-	if known := d.projects[folder]; known != nil {
-		return known, nil
+	if known, isOpen := d.projects[folder]; isOpen && isAt(known.root, folder) {
+		return known.project, nil
+	} else if isOpen {
+		known.root.Close()
 	}
 	root, err := os.OpenRoot(folder)
 	if err != nil {
@@ -106,11 +112,17 @@ func (d *Disk) project(folder string) (*project.Project, error) {
 		return absolute
 	}
 	if d.projects == nil {
-		d.projects = map[string]*project.Project{}
+		d.projects = map[string]opened{}
 	}
-	d.roots = append(d.roots, root)
-	d.projects[folder] = &project.Project{FS: root.FS(), Show: show, Snapshot: &d.snapshot}
-	return d.projects[folder], nil
+	d.projects[folder] = opened{&project.Project{FS: root.FS(), Show: show, Snapshot: &d.snapshot}, root}
+	return d.projects[folder].project, nil
+}
+
+// isAt reports whether a root is still the folder of this name. It stays with one that is moved or removed.
+func isAt(root *os.Root, folder string) bool {
+	held, _ := root.Stat(".")
+	named, _ := os.Stat(folder)
+	return os.SameFile(held, named)
 }
 
 // Named gives a file that the user has named, which may be anywhere.

@@ -61,7 +61,8 @@ func faultIn(event any) string {
 	case *runtime.EventExceptionThrown:
 		return "script error: " + event.ExceptionDetails.Exception.Description
 	case *log.EventEntryAdded:
-		if event.Entry.Level == "error" {
+		isMissingPage := strings.Contains(event.Entry.Text, "404") && strings.Contains(event.Entry.URL, ".html")
+		if event.Entry.Level == "error" && !isMissingPage {
 			return event.Entry.Text + " " + event.Entry.URL
 		}
 	case *network.EventRequestWillBeSent:

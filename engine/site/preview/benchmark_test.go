@@ -33,3 +33,25 @@ func BenchmarkSaveToPage(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkLongCourse times a save of one lesson among many, seen from its own page and from the index.
+func BenchmarkLongCourse(b *testing.B) {
+	for _, lessons := range []int{200, 2000} {
+		for _, page := range []string{"0.html", "index.html"} {
+			b.Run(fmt.Sprint(page, "/", lessons), func(b *testing.B) {
+				files := map[string]string{"course.yaml": "lessons:\n"}
+				for i := range lessons {
+					files[fmt.Sprint(i, ".md")] = "A lesson."
+					files["course.yaml"] += fmt.Sprintf("  - %d.md\n", i)
+				}
+				s := start(b, ".", files)
+				next := s.versions(page)
+				next()
+				for i := 0; b.Loop(); i++ {
+					s.save("0.md", fmt.Sprint("Edit number ", i))
+					next()
+				}
+			})
+		}
+	}
+}

@@ -3,12 +3,14 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -27,15 +29,19 @@ type Server struct {
 
 	watcher *watcher
 	cache   engine.Cache
+	// home is the name of the working folder, from which the request's paths lead.
+	home string
 
-	mutex   sync.Mutex
-	plan    *site.Plan
-	planErr error
-	views   map[string]*view
+	mutex    sync.Mutex
+	pages    []*site.Page
+	planErr  error
+	views    map[string]*view
+	readings map[*site.Page]*reading
 	// generation counts the plans, and tells a stale view.
 	generation, swept int
-	// changed is closed, and replaced, when the inputs change.
-	changed chan struct{}
+	// planned lasts as long as the plan: outdate ends it when the inputs change.
+	planned context.Context
+	outdate context.CancelFunc
 }
 
 // Listen opens a port on the loopback interface; port 0 is any free one.
@@ -45,11 +51,14 @@ func Listen(port int) (net.Listener, error) {
 
 // Serve answers on listener until ctx is done.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) (err error) {
+	if s.home, err = os.Getwd(); err != nil {
+		return err
+	}
 	if s.watcher, err = newWatcher(s.Request.Paths); err != nil {
 		return err
 	}
 	defer s.watcher.Close()
-	s.views, s.changed = map[string]*view{}, make(chan struct{})
+	s.views, s.outdate = map[string]*view{}, func() {}
 	s.replan(ctx)
 	server := &http.Server{
 		Handler:           http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.answer(ctx, w, r) }),
@@ -71,12 +80,20 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) (err error) {
 func (s *Server) replan(ctx context.Context) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.plan, s.planErr = s.Disk.Plan(ctx, s.Request); s.planErr == nil {
-		s.watcher.add(s.plan.Sources())
-	}
+	s.outdate()
+	s.planned, s.outdate = context.WithCancel(ctx)
 	s.generation++
-	close(s.changed)
-	s.changed = make(chan struct{})
+	s.pages, s.readings = nil, map[*site.Page]*reading{}
+	// A process stays in its working folder when that is moved away, and a copy takes its name.
+	if s.planErr = os.Chdir(s.home); s.planErr != nil {
+		s.planErr = fmt.Errorf("there is no folder %s; the preview goes on when it is back", s.home)
+		return
+	}
+	var plan *site.Plan
+	if plan, s.planErr = s.Disk.Plan(ctx, s.Request); s.planErr == nil {
+		s.pages = plan.Pages
+		s.watcher.add(plan.Sources())
+	}
 }
 
 func (s *Server) answer(ctx context.Context, w http.ResponseWriter, r *http.Request) {
@@ -95,12 +112,12 @@ func (s *Server) answer(ctx context.Context, w http.ResponseWriter, r *http.Requ
 		http.Redirect(w, r, (&url.URL{Path: "/" + first}).String(), http.StatusFound)
 		return
 	}
-	shown, _ := s.view(ctx, name)
-	if shown == nil {
-		http.Error(w, "no page has this name", http.StatusNotFound)
-		return
-	}
+	s.awaitLessonsBriefly(r.Context(), name)
+	shown := s.view(ctx, name)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	if shown.isMissing {
+		w.WriteHeader(http.StatusNotFound)
+	}
 	_, _ = w.Write(shown.html()) // a browser that has left needs no answer
 }
 
@@ -109,10 +126,8 @@ func (s *Server) firstPage() string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	switch {
-	case s.planErr != nil:
-		return ""
-	case len(s.plan.Pages) == 1:
-		return s.plan.Pages[0].Name
+	case len(s.pages) == 1:
+		return s.pages[0].Name
 	case s.page("index.html") != nil:
 		return "index.html"
 	}
@@ -122,20 +137,24 @@ func (s *Server) firstPage() string {
 // stream sends the page's version now, and after each change. The browser reloads when it differs from its own.
 func (s *Server) stream(ctx context.Context, w http.ResponseWriter, r *http.Request, name string) {
 	w.Header().Set("Content-Type", "text/event-stream")
-	for {
-		shown, changed := s.view(ctx, name)
-		version := gone
-		if shown != nil {
-			version = shown.version
+	for cmp.Or(ctx.Err(), r.Context().Err()) == nil {
+		planned := s.planContext()
+		if s.awaitLessons(r.Context(), name); planned.Err() != nil {
+			continue
 		}
-		fmt.Fprintf(w, "retry: 500\ndata: %s\n\n", version)
+		fmt.Fprintf(w, "retry: 500\ndata: %s\n\n", s.view(ctx, name).Version)
 		if http.NewResponseController(w).Flush() != nil {
 			return
 		}
 		select {
-		case <-changed:
+		case <-planned.Done():
 		case <-r.Context().Done():
-			return
 		}
 	}
+}
+
+func (s *Server) planContext() context.Context {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.planned
 }

@@ -39,11 +39,13 @@ func start(t testing.TB, path string, files map[string]string) *previewed {
 	return s
 }
 
-func (s *previewed) serve(path string) {
+func (s *previewed) serve(path string) { s.serveAt(filepath.Join(s.folder, path)) }
+
+func (s *previewed) serveAt(path string) {
 	listener, err := Listen(0)
 	s.check(err)
 	s.address = "http://" + listener.Addr().String() + "/"
-	server := &Server{Disk: &site.Disk{}, Request: site.Request{Paths: []string{filepath.Join(s.folder, path)}}}
+	server := &Server{Disk: &site.Disk{}, Request: site.Request{Paths: []string{path}}}
 	stopped := make(chan error)
 	go func() { stopped <- server.Serve(s.Context(), listener) }()
 	s.Cleanup(func() {
@@ -208,15 +210,19 @@ func TestAMissingFileAppears(t *testing.T) {
 
 func TestDocumentsComeAndGo(t *testing.T) {
 	s := start(t, ".", map[string]string{"a.md": "---\ntitle: A\n---\n", "b.md": "---\ntitle: B\n---\n"})
-	s.await("", `href="b.html"`)
+	s.await("", `href="/b.html"`)
 	s.save("new/c.md", "---\ntitle: Added\n---\n")
 	s.await("new/c.html", "Added")
 	next := s.versions("b.html")
 	next()
 	s.check(os.Remove(filepath.Join(s.folder, "b.md")))
-	if version := next(); version != gone {
-		t.Errorf("a removed page has the version %q", version)
+	s.await("b.html", `data-version="`+next())
+	if status, page := s.get("b.html", ""); status != http.StatusNotFound || !strings.Contains(page, `"/new/c.html"`) {
+		t.Errorf("a removed page has the status %d, and should lead to the others", status)
 	}
+	s.save("b.md", "---\ntitle: Back\n---\n")
+	s.await("b.html", `data-version="`+next())
+	s.await("b.html", "<h1>Back")
 }
 
 // Other numbers under the old size and time show whether the file was read again.
