@@ -115,16 +115,25 @@ func commonType(parts []*Vector) (*Vector, error) {
 	return common, nil
 }
 
-// shareLevels recodes the parts in place, so that they have the same Levels. One part's stay as they are, and only the
-// others' are hashed, so a word beside a million names costs little. That part is the first of factors, whose levels
-// have an order, and the largest of text.
-func shareLevels(parts []*Vector) {
-	for _, part := range parts {
-		*part = *part.Compact()
+// baseLevels gives the Levels to which those of the other parts are added: the first of factors, whose levels have an
+// order, and the most of text.
+func baseLevels(parts []*Vector) []string {
+	if parts[0].Kind == Factor {
+		return parts[0].Levels
 	}
-	base := parts[0].Levels
-	if parts[0].Kind == Text {
-		base = slices.MaxFunc(parts, func(a, b *Vector) int { return len(a.Levels) - len(b.Levels) }).Levels
+	return slices.MaxFunc(parts, func(a, b *Vector) int { return len(a.Levels) - len(b.Levels) }).Levels
+}
+
+// shareLevels recodes the parts in place, so that they have the same Levels. One part's stay as they are, and only the
+// others' are hashed, so a word beside a million names costs little, and the pieces of one column nothing.
+func shareLevels(parts []*Vector) {
+	base := baseLevels(parts)
+	hasOthers := func(part *Vector) bool { return part.Levels != nil && !SameSlice(part.Levels, base) }
+	if slices.ContainsFunc(parts, hasOthers) {
+		for _, part := range parts {
+			*part = *part.Compact()
+		}
+		base = baseLevels(parts)
 	}
 	var others Dictionary
 	amongOthers := make([][]int32, len(parts))

@@ -24,17 +24,14 @@ func (v *Vector) Categories() *Vector {
 	return v.AsFactor()
 }
 
-// hasSpareLevels reports whether v is a factor with far more levels than values, as one group's part of a column may
-// be. Work on it must not go through all its levels.
-func (v *Vector) hasSpareLevels() bool {
-	return v.Kind == Factor && len(v.Levels) > denseCodes(len(v.Codes))
-}
+// hasSpareLevels reports whether v has far more Levels than values, as one group's part of a column may
+// have. Work on it must not go through all its levels.
+func (v *Vector) hasSpareLevels() bool { return len(v.Levels) > denseCodes(len(v.Codes)) }
 
 func (v *Vector) usedLevels() (codes []int32, levels []string) {
-	if v.hasSpareLevels() {
+	if v = v.Compact(); v.hasSpareLevels() {
 		return v.numberLevels()
 	}
-	v = v.Compact()
 	used := make([]bool, len(v.Levels))
 	for _, code := range v.Codes {
 		if code != NACode {

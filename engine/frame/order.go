@@ -11,9 +11,8 @@ import (
 // counting as one. It gives each value's number, and the place where each number first occurs.
 func (v *Vector) Distinct() (ids, firsts []int32) {
 	if v.hasSpareLevels() {
-		return Doubles(v.SortKeys()...).Distinct()
+		return Doubles(v.codeNumbers()...).Distinct()
 	}
-	v = v.Compact()
 	ids = make([]int32, v.Len())
 	// The small table holds a value's number plus one. It spares hashing for codes
 	// and for small whole numbers; its first slot is for NA.
@@ -52,13 +51,7 @@ func (v *Vector) SortKeys() []float64 {
 		return v.Numbers
 	}
 	if v.Kind == Factor {
-		keys := make([]float64, len(v.Codes))
-		for i, code := range v.Codes {
-			if keys[i] = float64(code + 1); code == NACode {
-				keys[i] = NA
-			}
-		}
-		return keys
+		return v.codeNumbers()
 	}
 	v = v.Compact()
 	order := Collate(v.Levels)
@@ -67,6 +60,17 @@ func (v *Vector) SortKeys() []float64 {
 		ranks[code] = float64(rank + 1)
 	}
 	return gather(ranks, v.Codes, NA)
+}
+
+// codeNumbers gives each value's place among the Levels, from 1, or NA.
+func (v *Vector) codeNumbers() []float64 {
+	numbers := make([]float64, len(v.Codes))
+	for i, code := range v.Codes {
+		if numbers[i] = float64(code + 1); code == NACode {
+			numbers[i] = NA
+		}
+	}
+	return numbers
 }
 
 // SortKey is a vector to sort by.
@@ -81,10 +85,27 @@ func Order(keys ...SortKey) []int32 {
 	var order []int32
 	for _, key := range slices.Backward(keys) {
 		if numbers := key.Vector.SortKeys(); order == nil {
-			order = stats.Order(numbers, key.Descending)
+			order = orderOf(numbers, key.Descending)
 		} else {
-			order = gather(order, stats.Order(gather(numbers, order, NA), key.Descending), -1)
+			order = gather(order, orderOf(gather(numbers, order, NA), key.Descending), -1)
 		}
 	}
+	return order
+}
+
+// orderOf is stats.Order, by counting where the numbers are whole and close together, as those of a factor are.
+func orderOf(xs []float64, descending bool) []int32 {
+	codes, ok := codeWholeNumbers(xs)
+	if !ok {
+		return stats.Order(xs, descending)
+	}
+	if missing := int32(codes.Count - 1); descending {
+		for i, code := range codes.Of {
+			if code != missing {
+				codes.Of[i] = missing - 1 - code
+			}
+		}
+	}
+	order, _ := codes.Sort(Sequence(len(xs)))
 	return order
 }

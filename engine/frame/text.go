@@ -2,6 +2,7 @@ package frame
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 )
@@ -43,16 +44,15 @@ func (v *Vector) Compact() *Vector {
 	if v.Kind != Text || len(v.Levels) <= len(v.Codes) {
 		return v
 	}
-	var dictionary Dictionary
-	compact := *v
-	compact.Codes = make([]int32, len(v.Codes))
-	for i, code := range v.Codes {
-		compact.Codes[i] = NACode
-		if code != NACode {
-			compact.Codes[i] = dictionary.Code(v.Levels[code])
+	ids, firsts := v.Distinct()
+	compact, codes := *v, make([]int32, len(firsts))
+	compact.Levels = make([]string, 0, len(firsts))
+	for id, first := range firsts {
+		if codes[id] = v.Codes[first]; codes[id] != NACode {
+			codes[id], compact.Levels = int32(len(compact.Levels)), append(compact.Levels, v.Levels[codes[id]])
 		}
 	}
-	compact.Levels = dictionary.levels
+	compact.Codes, compact.Levels = gather(codes, ids, NACode), slices.Clip(compact.Levels)
 	return &compact
 }
 

@@ -8,13 +8,15 @@ import (
 	"pgregory.net/rapid"
 
 	"report/engine/base/law"
+	"report/engine/base/lists"
 )
 
 // drawVector draws numbers, text or a factor, with repeated and missing values.
 func drawVector(t *rapid.T, n int) *Vector {
+	sparse := Doubles(lists.Map(Sequence(500), func(i int32) float64 { return float64(i * 7 % 500) })...).AsFactor()
 	pool := rapid.SampledFrom([]*Vector{
 		Doubles(-1.5, 0, 3, 1e9), Integers(2, 10, 1, 0), Texts("b", "A", "é", "10"),
-		Texts("z", "b", "a", "2").AsFactor(),
+		Texts("z", "b", "a", "2").AsFactor(), Integers(7, -3, 1000, 2), sparse, sparse.AsText(),
 	}).Draw(t, "pool")
 	return pool.Take(rapid.SliceOfN(rapid.Int32Range(-1, 3), n, n).Draw(t, "places"))
 }

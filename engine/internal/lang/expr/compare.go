@@ -76,8 +76,10 @@ func comparableNumbers(x, y *frame.Vector, ordering bool) (xs, ys []float64, err
 	if x.Coded() && !ordering { // to test equality, the shared codes will do, so skip the collation
 		unified[0].Kind, unified[1].Kind = frame.Factor, frame.Factor
 	} else if x.Coded() {
-		ranks := frame.Doubles(frame.Texts(unified[0].Levels...).SortKeys()...)
-		return ranks.Take(unified[0].Codes).Numbers, ranks.Take(unified[1].Codes).Numbers, nil
+		both := *unified[0]
+		both.Codes = slices.Concat(both.Codes, unified[1].Codes)
+		ranks := both.SortKeys()
+		return ranks[:x.Len()], ranks[x.Len():], nil
 	}
 	return unified[0].SortKeys(), unified[1].SortKeys(), nil
 }

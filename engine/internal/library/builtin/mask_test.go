@@ -27,6 +27,7 @@ var groupedSteps = []string{
 	`mutate(p = relevel(lag(f), "7"))`, `mutate(p = fct_relevel(f, "7", "3", after = 2))`,
 	"mutate(p = factor(id, levels = d$id, labels = d$name))", "mutate(p = factor(name, labels = 'n'))",
 	"mutate(p = cut(id, 0:1000 * 3))", "mutate(p = as.integer(cut(id, 2)))", "mutate(p = o > as.character(lag(o)))",
+	"mutate(p = name > lag(name))", "mutate(p = n_distinct(lag(name)))", `mutate(p = if_else(id > 310, name, "none"))`,
 	`mutate(p = grepl("1", name) | grepl(first(name), name))`,
 }
 
