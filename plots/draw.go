@@ -35,8 +35,8 @@ func (s *scene) draw(marks int) *Drawing {
 			c.Pop()
 		}
 		if i == 0 {
-			drawing.Unit.X = tile.X(p.x.share(1)) - tile.X(p.x.share(0))
-			drawing.Unit.Y = tile.Y(p.y.share(1)) - tile.Y(p.y.share(0))
+			drawing.Panel.Min = vg.Point{X: tile.Min.X, Y: l.height - tile.Max.Y}
+			drawing.Panel.Max = vg.Point{X: tile.Max.X, Y: l.height - tile.Min.Y}
 		}
 	}
 	if s.notes(budget) != notes { // labels were left out, and the note that says so needs room

@@ -115,10 +115,17 @@ type Facets struct {
 // Drawing is a finished figure.
 type Drawing struct {
 	SVG string
-	// Unit is how far one unit of x and of y reaches in the first panel.
-	Unit vg.Point
+	// Panel is where the first panel lies in the SVG, whose y runs downwards.
+	Panel vg.Rectangle
 
 	scene *scene
+}
+
+// Place gives the coordinates in the SVG of two amounts in the first panel.
+func (d *Drawing) Place(x, y float64) (left, top float64) {
+	p, size := d.scene.panels[0], d.Panel.Size()
+	return float64(d.Panel.Min.X) + float64(size.X)*p.x.share(p.x.position(x)),
+		float64(d.Panel.Max.Y) - float64(size.Y)*p.y.share(p.y.position(y))
 }
 
 // Error is a fault in one layer, or, where Layer is negative, in one scale.

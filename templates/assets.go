@@ -24,7 +24,11 @@ var assets = []struct {
 	{`<div class="table-wrap"`, file("tables.css"), false},
 	{` data-r="`, file("chunks.css"), false},
 	{`<svg`, file("plots.css"), false},
-	{`<input type="range"`, file("roc.js"), true},
+	{`<div class="roc"`, file("roc.js"), true},
+	{`<div class="interactive `, file("controls.css"), false},
+	{`<div class="interactive `, file("controls.js"), true},
+	{`<div class="interactive sigmoid"`, file("sigmoid.js"), true},
+	{`<div class="interactive calculator"`, file("calculator.js"), true},
 	{`<math`, file("math.css"), false},
 	{`<main class="deck"`, file("slides.css"), false},
 	{`<div class="course-search"`, file("search.css"), false},
@@ -77,7 +81,7 @@ func policy(scripts [][]byte, mayCallServer bool) string {
 
 // FigureStyle gives the CSS that a figure needs on a light page that is not ours.
 func FigureStyle() string {
-	return ".plot-frame, .plot-panels, .roc { color-scheme: light; " +
-		"--paper: white; --rule: #ddd; --ink: #222; --muted: #555; --sans: sans-serif; }\n" +
-		string(file("plots.css")())
+	return ".plot-frame, .plot-panels, .roc, .interactive { color-scheme: light; --paper: white; --wash: #f4f4f4; " +
+		"--rule: #ddd; --ink: #222; --muted: #555; --accent: #17598f; --sans: sans-serif; }\n" +
+		string(file("plots.css")()) + string(file("controls.css")())
 }

@@ -15,7 +15,7 @@ import (
 
 // chart holds the keys that every plot has.
 type chart struct {
-	Kind string `key:"kind" doc:"A preset of layers: sigmoid, logit, odds, roc, calibration, effect, forest, residuals, predictions, survival or influence."`
+	Kind string `key:"kind" doc:"A preset of layers: sigmoid, logit, odds, roc, calibration, effect, forest, residuals, predictions, survival or influence; or calculator."`
 	source
 	mappings
 	Layers   []*layer       `key:"layers" doc:"What to draw, first at the back. Each is a word, or a word with options. Left out, it follows from x and y."`
@@ -36,7 +36,9 @@ type chart struct {
 	square   bool
 	remark   string       // said beneath the figure
 	labelled *frame.Frame // a model's data, whose labels a preset's own frames lack
-	slider   *slider
+	movable  *layer       // the curve of a sigmoid
+	band     *layer       // and its band, with a model
+	controls controls
 	tally    plots.Tally
 	tallyInR func(*rcode.Writer) string
 	// presetErr is the first failure to parse an expression that a preset wrote.

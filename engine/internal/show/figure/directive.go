@@ -26,9 +26,8 @@ type Directive struct {
 
 // Figure is a drawn plot.
 type Figure struct {
-	HTML        string
-	Interactive bool // it needs templates/roc.js
-	Data        Data
+	HTML string
+	Data Data
 }
 
 // Read reads the body of a {plot} block.
@@ -87,7 +86,11 @@ func readPanel(panel *spec.Node, lent []spec.Entry[*spec.Node]) (kind, error) {
 			merged.Entries = append(merged.Entries, entry)
 		}
 	}
-	return readKind(&merged)
+	k, err := readKind(&merged)
+	if _, isCalculator := k.(*calculator); isCalculator {
+		return nil, diag.Errorf(panel.Pos(), "a calculator cannot be a panel; give it a block of its own")
+	}
+	return k, err
 }
 
 // Draw computes the figure.
@@ -118,7 +121,6 @@ func (d *Directive) Draw(host spec.Host) (*Figure, error) {
 		if err == nil {
 			figure.HTML += panel.HTML
 			figure.Data.add(panel.Data)
-			figure.Interactive = figure.Interactive || panel.Interactive
 		}
 	}
 	figure.HTML += "</div>"
@@ -138,12 +140,15 @@ func (c *chart) heading(host spec.Host) (html string, err error) {
 }
 
 func drawKind(k kind, host spec.Host, adjust func(*plots.Plot)) (*Figure, error) {
+	if calculator, ok := k.(*calculator); ok {
+		return calculator.draw(host)
+	}
 	p, err := makePlan(k, host)
 	if err != nil {
 		return nil, err
 	}
-	if p.slider != nil {
-		p.plot.MaxBytes = plots.MaxBytes - 10_000
+	if p.controls != nil {
+		p.plot.MaxBytes = plots.MaxBytes - p.controls.bytes()
 	}
 	adjust(&p.plot)
 	drawing, err := p.plot.Draw(host.Env.Context)
@@ -151,10 +156,10 @@ func drawKind(k kind, host spec.Host, adjust func(*plots.Plot)) (*Figure, error)
 		return nil, p.place(err)
 	}
 	html := `<div class="plot-frame">` + drawing.SVG + "</div>"
-	if p.slider != nil {
-		html = p.slider.around(html, drawing)
+	if p.controls != nil {
+		html = p.controls.around(html, drawing)
 	}
-	return &Figure{HTML: html, Interactive: p.slider != nil, Data: dataOf(&p.plot, drawing)}, nil
+	return &Figure{HTML: html, Data: dataOf(&p.plot, drawing)}, nil
 }
 
 // R writes the ggplot2 code that draws the same figure.
@@ -180,6 +185,9 @@ func (d *Directive) R(host spec.Host, w *rcode.Writer) (string, error) {
 }
 
 func kindCode(k kind, host spec.Host, w *rcode.Writer, assignment string) (string, error) {
+	if calculator, ok := k.(*calculator); ok {
+		return calculator.code(host, w)
+	}
 	p, err := makePlan(k, host)
 	if err != nil {
 		return "", err

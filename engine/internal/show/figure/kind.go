@@ -29,7 +29,7 @@ func kinds() []kindType {
 	return []kindType{
 		{
 			"sigmoid", "The logistic function or, with a model, its data under its fitted curve.",
-			func() kind { return &curve{scale: probability} },
+			func() kind { return &sigmoid{} },
 		},
 		{
 			"logit", "The logit function or, with a model, empirical logits about its fitted line.",
@@ -48,6 +48,10 @@ func kinds() []kindType {
 		{
 			"effect", "Predictions over one variable with their intervals, the others held fixed.",
 			func() kind { return &effect{} },
+		},
+		{
+			"calculator", "A control for each predictor, and the prediction with its interval.",
+			func() kind { return &calculator{} },
 		},
 		{"forest", "Each coefficient's ratio with its interval.", func() kind { return &forest{} }},
 		{"residuals", "Residuals against the fitted values or a variable.", func() kind { return &residuals{} }},
@@ -96,6 +100,11 @@ func readKind(body *spec.Node) (kind, error) {
 			return nil, diag.Errorf(entry.Key.Pos,
 				"`%s` is an option of a layer, and goes under its name, as in `layers: [histogram: {bins: 20}]`",
 				option)
+		}
+	}
+	if calculator, ok := k.(*calculator); ok {
+		if err := calculator.checkKeys(body); err != nil {
+			return nil, err
 		}
 	}
 	k.keys().pos = body.Pos()

@@ -56,6 +56,7 @@ func (k *curve) preset(c *chart, host spec.Host) error {
 			"`kind: %s` needs numbers on x, but %s holds categories; use `kind: effect`", c.Kind, over.x)
 	}
 	band, fit := over.curve(c, k.scale)
+	c.band, c.movable = band, fit
 	c.titles(nil, m.predicted([...]string{"Probability of", "Log-odds of", "Odds of"}[k.scale]))
 	if k.scale == probability {
 		c.start(c.expr("augment(%s)", m.node), nil, &mapping{node: m.outcome(c)})
@@ -102,8 +103,8 @@ func (k *curve) function(c *chart, host spec.Host) error {
 	c.start(points, c.maps("%s", graph.x), c.maps("%s", graph.y))
 	c.titles(variableWords(graph.xTitle), variableWords(graph.yTitle))
 	c.describe(graph.alt)
-	drawn := c.layer("line", &line{layerKeys: layerKeys{LineWidth: 1}})
-	c.beneath(c.guide("vline", graph.centre[0]), c.guide("hline", graph.centre[1]), drawn)
+	c.movable = c.layer("line", &line{layerKeys: layerKeys{LineWidth: 1}})
+	c.beneath(c.guide("vline", graph.centre[0]), c.guide("hline", graph.centre[1]), c.movable)
 	return nil
 }
 

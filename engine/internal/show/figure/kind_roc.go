@@ -111,7 +111,7 @@ func (k *roc) preset(c *chart, host spec.Host) error {
 			notes, sentences = append(notes, mark.layers(c, color)...), append(sentences, mark.sentence())
 		}
 		if k.Interactive {
-			c.slider = newSlider(subject, marks[0].threshold)
+			c.controls = newSlider(subject, marks[0].threshold)
 			notes[1].class, notes[2].class = "roc-mark", "roc-note"
 		}
 	}

@@ -54,15 +54,17 @@ func (s *slider) cells(i int) []string {
 	}
 }
 
+func (*slider) bytes() int { return 10_000 }
+
 // around puts the slider and its table beside a picture. All numbers are written
 // here, so the script only chooses among them; it also reveals the slider.
 func (s *slider) around(picture string, drawing *plots.Drawing) string {
 	steps := make([]string, len(s.thresholds))
-	for i, calls := range s.calls {
-		start := s.calls[s.start]
-		right := (start.Specificity() - calls.Specificity()) * float64(drawing.Unit.X)
-		up := (calls.Sensitivity() - start.Sensitivity()) * float64(drawing.Unit.Y)
-		steps[i] = strings.Join(append(s.cells(i), fmt.Sprintf("%.1f %.1f", right, -up)), "|")
+	place := func(i int) (x, y float64) { return drawing.Place(1-s.calls[i].Specificity(), s.calls[i].Sensitivity()) }
+	startX, startY := place(s.start)
+	for i := range s.calls {
+		x, y := place(i)
+		steps[i] = strings.Join(append(s.cells(i), fmt.Sprintf("%.1f %.1f", x-startX, y-startY)), "|")
 	}
 	shown := s.cells(s.start)
 	return fmt.Sprintf(`<div class="roc" data-steps="%s">%s<div class="roc-controls">`+
