@@ -11,12 +11,14 @@ import (
 	"unicode/utf8"
 
 	"report/engine/base/diag"
+	"report/engine/base/lists"
 	"report/engine/frame"
 	"report/engine/internal/document/edition"
 	"report/engine/internal/document/render"
 	"report/engine/internal/document/scope"
 	"report/engine/internal/lang/expr"
 	"report/engine/internal/lang/markdown"
+	"report/engine/internal/text/tex"
 )
 
 // Visible text may use the value of a name whose code its edition must not hold, as in "aim for an AIC of
@@ -200,7 +202,7 @@ func (b *build) termsOf(model string) (terms [][]string) {
 		if !hasWord(predictors, column.Name) && !strings.ContainsAny(predictors, ".{") {
 			continue
 		}
-		spellings := []string{column.Name, column.Vector().Label}
+		spellings := []string{column.Name, column.Vector().Label, asTypeset(column.Vector().Label)}
 		for _, level := range column.Vector().Levels {
 			spellings = append(spellings, column.Name+level)
 		}
@@ -212,6 +214,12 @@ func (b *build) termsOf(model string) (terms [][]string) {
 		}
 	}
 	return terms
+}
+
+// asTypeset gives a label as it reads in a figure, where its $math$ is set as text.
+func asTypeset(label string) string {
+	runs, _ := tex.Runs(label) // a label that is no math is shown as it is
+	return strings.Join(lists.Map(runs, func(run tex.Run) string { return run.Text }), "")
 }
 
 // hasWord reports whether text holds word, and not as a part of a longer name.
