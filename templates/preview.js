@@ -14,6 +14,7 @@ addEventListener("DOMContentLoaded", () => {
    */
 
   const openAtFirst = new Set(all("details[open]"));
+  const valueAtFirst = new Map(all("input, select").map((field) => [field, /** @type {HTMLInputElement} */ (field).value]));
   /** @param {HTMLElement} panel */
   const tabOf = (panel) => document.getElementById(panel.getAttribute("aria-labelledby") ?? "");
 
@@ -43,9 +44,9 @@ addEventListener("DOMContentLoaded", () => {
       write: (panel) => tabOf(panel)?.click(),
     },
     {
-      selector: "input",
-      read: (input) => (input.value === input.defaultValue ? "" : input.value),
-      write: (input, value) => Object.assign(input, { value }).dispatchEvent(new Event("input", { bubbles: true })),
+      selector: "input, select",
+      read: (field) => (field.value === valueAtFirst.get(field) ? "" : field.value),
+      write: (field, value) => Object.assign(field, { value }).dispatchEvent(new Event("input", { bubbles: true })),
     },
     {
       selector: '[type="search"]',

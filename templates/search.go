@@ -90,7 +90,7 @@ func (r *textReader) read(node *html.Node) {
 		r.passages[len(r.passages)-1].Heading = r.takeLine()
 	case isBlock:
 		r.endLine()
-	case slices.Contains(spaced, node.DataAtom):
+	case slices.Contains(spaced, node.Data):
 		r.line.WriteByte(' ')
 	}
 }
@@ -125,7 +125,7 @@ var (
 		atom.Body, atom.Div, atom.P, atom.Li, atom.Dt, atom.Dd, atom.Tr, atom.Pre, atom.Summary, atom.Figcaption,
 		atom.Caption, atom.Blockquote, atom.Section,
 	}, headings...)
-	spaced = []atom.Atom{atom.Td, atom.Th, atom.Br, atom.Img}
+	spaced = []string{"td", "th", "br", "img", "mtd", "mspace"}
 )
 
 // isNoText reports whether an element is hidden, or is a control or a part of the frame that every lesson has.

@@ -36,7 +36,8 @@ func ReadResults(file string) (*StoredResults, error) {
 // Compare lists what has moved in a run that asked for Results, and sums that up in a verdict.
 func (s *StoredResults) Compare(summary Summary, _ Run) (differences []*engine.Problem, verdict string) {
 	expected := s.file
-	expected.Reports = slices.DeleteFunc(summary.plan.renamed(s.file.Reports), summary.plan.leavesAside(summary.Results))
+	stored := summary.plan.renamed(s.file.Reports)
+	expected.Reports = slices.DeleteFunc(stored, summary.plan.leavesAside(summary.Results))
 	for _, difference := range expected.Compare(summary.Results) {
 		differences = append(differences, &engine.Problem{Pos: diag.Pos{File: s.name}, Message: difference})
 	}

@@ -124,7 +124,7 @@ func (r *runner) buildAll(ctx context.Context, chosen []int) {
 	defer workers.Wait()
 	queue := make(chan int)
 	defer close(queue)
-	// A goroutine for each page would grow its stack anew, which is a tenth of the work of a small one.
+	// The workers last, since a goroutine for each page would grow its stack anew.
 	for range min(cmp.Or(r.Jobs, runtime.GOMAXPROCS(0)), len(chosen)) {
 		workers.Go(func() {
 			for i := range queue {
