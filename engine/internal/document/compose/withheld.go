@@ -213,6 +213,11 @@ func (b *build) termsOf(model string) (terms [][]string) {
 			terms = append(terms, append(spellings, column.Name+"TRUE"))
 		}
 	}
+	for _, term := range coefficients.Get("term").Levels {
+		if strings.Index(term, "(") > 0 && strings.HasSuffix(term, ")") { // to name x is not to name log(x)
+			terms = append(terms, []string{term})
+		}
+	}
 	return terms
 }
 
