@@ -64,11 +64,11 @@ func (f figures) numbers(format string, args ...any) []float64 {
 
 func plain(shown string) string { return strings.NewReplacer("−", "-", ",", "").Replace(shown) }
 
-var shownNumber = regexp.MustCompile(`([<>]?)(-?\d+(?:\.(\d+))?)(%?)`)
+var numberInText = regexp.MustCompile(`([<>]?)(-?\d+(?:\.(\d+))?)(%?)`)
 
 // shows reports whether a text starts with these numbers, each to the digits that it has.
 func shows(text string, want ...float64) bool {
-	found := shownNumber.FindAllStringSubmatch(strings.Replace(plain(text), "95% CI", "", 1), -1)
+	found := numberInText.FindAllStringSubmatch(strings.Replace(plain(text), "95% CI", "", 1), -1)
 	for i, x := range want {
 		if math.IsNaN(x) || i >= len(found) {
 			return math.IsNaN(x) && i == len(found)
