@@ -29,14 +29,16 @@ func windowFunctions() []expr.Function {
 			Name: "cummax", Params: "x", R: inBase,
 			Doc: "The greatest value so far.",
 			Run: givesVector(func(c *expr.Call) *frame.Vector {
-				return accumulated(c, running(math.Max, math.Inf(-1)))
+				greater := func(soFar, x float64) float64 { return max(soFar, x) }
+				return accumulated(c, running(greater, math.Inf(-1)))
 			}),
 		},
 		expr.Function{
 			Name: "cummin", Params: "x", R: inBase,
 			Doc: "The least value so far.",
 			Run: givesVector(func(c *expr.Call) *frame.Vector {
-				return accumulated(c, running(math.Min, math.Inf(1)))
+				lesser := func(soFar, x float64) float64 { return min(soFar, x) }
+				return accumulated(c, running(lesser, math.Inf(1)))
 			}),
 		},
 		expr.Function{
@@ -83,16 +85,18 @@ func accumulated(c *expr.Call, accumulate func([]float64) []float64) *frame.Vect
 }
 
 // running accumulates by a step, whose result is missing from the first missing value on.
-func running(step func(soFar, x float64) float64, soFar float64) func([]float64) []float64 {
+func running(step func(soFar, x float64) float64, start float64) func([]float64) []float64 {
 	return func(xs []float64) []float64 {
-		return lists.Map(xs, func(x float64) float64 {
+		results, soFar := lists.Long[float64](len(xs)), start
+		for i, x := range xs {
 			if math.IsNaN(x) || math.IsNaN(soFar) {
 				soFar += x
 			} else {
 				soFar = step(soFar, x)
 			}
-			return soFar
-		})
+			results[i] = soFar
+		}
+		return results
 	}
 }
 

@@ -86,11 +86,8 @@ func sortingFunctions() []expr.Function {
 			Run: givesVector(func(c *expr.Call) *frame.Vector { return ranksOf(sortable(c, flatArg(c, "x")), "min") }),
 		},
 		expr.Function{
-			Name: "dense_rank", Params: "x", R: inDplyr,
+			Name: "dense_rank", Params: "x", R: inDplyr, Run: givesVector(runDenseRank),
 			Doc: "Ranks with no gaps after ties.",
-			Run: givesVector(func(c *expr.Call) *frame.Vector {
-				return ranksOf(sortable(c, flatArg(c, "x")), "dense")
-			}),
 		},
 		expr.Function{
 			Name: "ntile", Params: "x, n", R: inDplyr, Run: givesVector(runNtile),
@@ -149,7 +146,7 @@ func ranksOf(x *frame.Vector, ties string) *frame.Vector {
 	order := frame.Order(frame.SortKey{Vector: keys})
 	sorted := presentValues(keys.Take(order)).Numbers
 	ranks := frame.Integers().Missing(x.Len()).WithNames(x.Names)
-	for start, end, run := 0, 0, 1; start < len(sorted); start, run = end, run+1 {
+	for start, end := 0, 0; start < len(sorted); start = end {
 		for end < len(sorted) && sorted[end] == sorted[start] {
 			end++
 		}
@@ -163,8 +160,6 @@ func ranksOf(x *frame.Vector, ties string) *frame.Vector {
 			step = 1
 		case "last":
 			rank, step = float64(end), -1
-		case "dense":
-			rank = float64(run)
 		}
 		for i, place := range order[start:end] {
 			ranks.Numbers[place] = rank + step*float64(i)
@@ -189,6 +184,17 @@ func runRank(c *expr.Call) *frame.Vector {
 		}
 	}
 	return ranks
+}
+
+func runDenseRank(c *expr.Call) *frame.Vector {
+	x := sortable(c, flatArg(c, "x"))
+	groups := frame.Group(x.Len(), x)
+	return countVector(x.Len(), func(i int) float64 {
+		if x.IsNA(i) {
+			return frame.NA
+		}
+		return float64(groups.Of[i] + 1)
+	}).WithNames(x.Names)
 }
 
 func runNtile(c *expr.Call) *frame.Vector {
