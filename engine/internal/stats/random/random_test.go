@@ -140,3 +140,11 @@ func TestAShuffleLeavesNothingBehind(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkFewOfMany is the draw that each group makes in mutate(control = sample(ids, 1)).
+func BenchmarkFewOfMany(b *testing.B) {
+	stream := New(1)
+	for b.Loop() {
+		stream.Sample(1_000_000, 4, false)
+	}
+}
