@@ -114,7 +114,8 @@ func TestSlidersFollowTheLikelihood(t *testing.T) {
 		f.click(figure + " .sigmoid-likelihood button")
 		r := eval[reading](f.tab, fmt.Sprintf("reading(%q)", figure))
 		want := f.numbers("c(coef(%s), as.numeric(logLik(%[1]s)))", model)
-		if !shows(strings.Join(append(r.Values, r.Result), " "), want...) || !strings.HasSuffix(r.Result, "at the maximum") {
+		shown := strings.Join(append(r.Values, r.Result), " ")
+		if !shows(shown, want...) || !strings.HasSuffix(r.Result, "at the maximum") {
 			t.Errorf("%s has its maximum at %v, want %v", model, r, want)
 		}
 		f.expect(fmt.Sprintf("curveGap(%q) < 1", figure), true)

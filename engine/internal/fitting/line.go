@@ -38,10 +38,10 @@ func (m *Model) Line() (*Line, error) {
 	case m.separationCaution() != "":
 		return nil, fmt.Errorf("%s has no maximum, since its outcomes are separated; leave `interactive` out", m.Name)
 	}
-	x := m.byCell(m.x[1].At)
+	tally := stats.NewTally(m.byCell(m.x[1].At), scores.Events, scores.Others)
 	return &Line{
 		Link: link, LogLik: likelihood.LogLik,
-		Events: stats.Weighted{Values: x, Weights: scores.Events},
-		Others: stats.Weighted{Values: x, Weights: scores.Others},
+		Events: stats.Weighted{Values: tally.Scores, Weights: tally.Events},
+		Others: stats.Weighted{Values: tally.Scores, Weights: tally.Others},
 	}, nil
 }

@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -12,20 +11,21 @@ import (
 	"report/engine/base/lists"
 )
 
-// Weighted is finite values, each with a weight that is not negative.
+// Weighted is distinct finite values in ascending order, each with a weight that is not negative.
 type Weighted struct {
 	Values  []float64 `json:"values"`
 	Weights []float64 `json:"weights"`
 }
 
-// Condensed gives no more than `most` values, over which Σ w f(x) is the same if there are no more distinct ones, and
+// Condensed gives no more than `most` values, over which Σ w f(x) is the same if no more have weight, and
 // otherwise nearly so for a smooth f.
 //
 // The values are cut into runs, and each run is replaced by its two-point Gauss quadrature, which keeps its moments up
 // to the third. Over a run of width h, that errs for each unit of weight by at most h⁴/1536 times the fourth derivative
 // of f. The runs are equally wide in asinh((x - median) / IQR), so that outliers leave those in the middle narrow.
 func (w Weighted) Condensed(most int) Weighted {
-	all := w.merged()
+	kept := slices.DeleteFunc(lists.UpTo(len(w.Values)), func(i int) bool { return w.Weights[i] == 0 })
+	all := Weighted{lists.Pick(w.Values, kept), lists.Pick(w.Weights, kept)}
 	xs, n := all.Values, len(all.Values)
 	if n <= most {
 		return all
@@ -43,19 +43,7 @@ func (w Weighted) Condensed(most int) Weighted {
 	return condensed
 }
 
-// merged gives each value that has weight once, in order.
-func (w Weighted) merged() Weighted {
-	totals := map[float64]float64{}
-	for i, weight := range w.Weights {
-		if weight > 0 {
-			totals[w.Values[i]] += weight
-		}
-	}
-	values := slices.Sorted(maps.Keys(totals))
-	return Weighted{values, lists.Map(values, func(value float64) float64 { return totals[value] })}
-}
-
-// twoPoints gives two values with the same total weight, mean m, variance s² and skewness γ as these distinct ones.
+// twoPoints gives two values with the same total weight, mean m, variance s² and skewness γ as these.
 // They are m + s z at the roots z of z² - γ z - 1.
 func (w Weighted) twoPoints() Weighted {
 	if len(w.Values) <= 2 {

@@ -4,11 +4,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 )
 
-func TestFewValuesAreOnlyMerged(t *testing.T) {
-	got := Weighted{[]float64{3, 1, 3, 2}, []float64{1, 2, 4, 0}}.Condensed(8)
+func TestFewValuesAreKept(t *testing.T) {
+	got := Weighted{[]float64{1, 2, 3}, []float64{2, 0, 5}}.Condensed(8)
 	if want := (Weighted{[]float64{1, 3}, []float64{2, 5}}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -26,6 +27,7 @@ func TestCondensedValuesKeepALogLikelihood(t *testing.T) {
 		for range 100_000 {
 			all.Values, all.Weights = append(all.Values, draw()), append(all.Weights, float64(1+random.IntN(2)))
 		}
+		slices.Sort(all.Values)
 		few := all.Condensed(400)
 		for _, slope := range []float64{-3, 0.1, 1} {
 			logLik := func(w Weighted) (sum float64) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"report/engine/base/diag"
 	"report/engine/base/lists"
@@ -23,6 +24,7 @@ type dial struct {
 	values      *frame.Vector
 	start       int
 	isList      bool
+	low, high   float64 // of the amounts in the rows used
 }
 
 // newDial offers the categories that the rows used have or, of an amount, up to so many round values within their
@@ -37,14 +39,18 @@ func newDial(m fitted, input string, given *expr.Node, env expr.Env, positions f
 		d.values, err = m.Groups(input)
 		d.isList = err == nil // and not a measurement that the formula cuts into groups
 	}
-	if !d.isList {
-		d.values = roundValues(column, positions)
-	}
 	wanted := m.Typical(input)
+	if !d.isList {
+		amounts := slices.DeleteFunc(slices.Clone(column.Numbers), func(x float64) bool { return !number.IsFinite(x) })
+		d.low, d.high = slices.Min(amounts), slices.Max(amounts)
+		isWhole := !slices.ContainsFunc(amounts, func(x float64) bool { return x != math.Trunc(x) })
+		d.values = &frame.Vector{Kind: max(column.Kind, frame.Double), Numbers: d.roundValues(positions, isWhole)}
+		wanted = frame.Doubles(stat.Mean(amounts, nil))
+	}
 	if given != nil {
 		chosen, err := env.EvalVector(given)
 		if err == nil {
-			err = d.take(chosen, column)
+			err = d.take(chosen)
 		}
 		if err != nil {
 			return d, diag.At(given.Pos, err)
@@ -62,7 +68,7 @@ func newDial(m fitted, input string, given *expr.Node, env expr.Env, positions f
 }
 
 // take adds one value of the author's to those on offer, or puts several in their place.
-func (d *dial) take(chosen, column *frame.Vector) error {
+func (d *dial) take(chosen *frame.Vector) error {
 	if d.isList {
 		places := frame.Match(chosen, d.values)
 		if len(places) == 0 || slices.Contains(places, frame.NACode) {
@@ -73,10 +79,8 @@ func (d *dial) take(chosen, column *frame.Vector) error {
 		}
 		return nil
 	}
-	low, high := finiteRange(column.Numbers)
-	isOutside := func(x float64) bool { return !(x >= low && x <= high) }
-	if chosen.Coded() || chosen.Len() == 0 || slices.ContainsFunc(chosen.Numbers, isOutside) {
-		ends := &frame.Vector{Kind: column.Kind, Numbers: []float64{low, high}}
+	if chosen.Coded() || chosen.Len() == 0 || slices.ContainsFunc(chosen.Numbers, d.isOutside) {
+		ends := &frame.Vector{Kind: d.values.Kind, Numbers: []float64{d.low, d.high}}
 		return fmt.Errorf("a calculator stays within the model's rows, where %s is from %s to %s",
 			d.name, ends.String(0), ends.String(1))
 	}
@@ -95,33 +99,28 @@ func asShown(x float64) float64 {
 	return shown
 }
 
-func finiteRange(xs []float64) (low, high float64) {
-	xs = slices.DeleteFunc(slices.Clone(xs), func(x float64) bool { return !number.IsFinite(x) })
-	return slices.Min(xs), slices.Max(xs)
+func (d *dial) isOutside(x float64) bool {
+	return !(asShown(x) >= asShown(d.low) && asShown(x) <= asShown(d.high))
 }
 
-// roundValues gives the multiples of a round step that lie within a column's range. The step is a power of ten unless
-// that leaves too few, and is whole if the column is.
-func roundValues(column *frame.Vector, most float64) *frame.Vector {
-	low, high := finiteRange(column.Numbers)
-	values := &frame.Vector{Kind: max(column.Kind, frame.Double)}
-	if asShown(low) == asShown(high) {
-		values.Numbers = []float64{low}
-		return values
+// roundValues gives the multiples of a round step that lie within the range. The step is a power of ten, unless that
+// leaves too few.
+func (d *dial) roundValues(most float64, isWhole bool) (values []float64) {
+	if asShown(d.low) == asShown(d.high) {
+		return []float64{asShown(d.low)}
 	}
-	step := math.Pow10(int(math.Ceil(number.Log10((high - low) / most))))
-	if fewest := min(most/2.5, 40); (high-low)/step < fewest {
-		step, _ = roundStep((high - low) / fewest)
+	span := d.high - d.low
+	step := math.Pow10(int(math.Ceil(number.Log10(span / most))))
+	if fewest := min(most/2.5, 40); span/step < fewest {
+		step, _ = roundStep(span / fewest)
 	}
-	if !slices.ContainsFunc(column.Numbers, func(x float64) bool { return x != math.Trunc(x) && !math.IsNaN(x) }) {
+	if isWhole {
 		step = max(step, 1)
 	}
-	for i := range int((high-low)/step) + 3 {
-		if x := asShown((math.Floor(low/step) + float64(i)) * step); x >= asShown(low) && x <= asShown(high) {
-			values.Numbers = append(values.Numbers, x)
-		}
+	for i := range int(span/step) + 3 {
+		values = append(values, asShown((math.Floor(d.low/step)+float64(i))*step))
 	}
-	return values
+	return slices.DeleteFunc(values, d.isOutside)
 }
 
 // first gives the value at which the dial starts, as an author would type it.

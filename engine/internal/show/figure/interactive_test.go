@@ -39,13 +39,14 @@ func TestInteractiveFiguresStaySmallAndHoldNoRows(t *testing.T) {
 		mutate(x = 50 + 20 * sin(i), z = 2 + cos(1.7 * i), y = as.integer(sin(3.1 * i) < (x - 50) / 30))`)
 	host.Fit("line", "y ~ x", "d", "")
 	host.Fit("ratio", "y ~ ns(x, df = 4) + ns(x / z^2, df = 3)", "d", "")
-	for _, yaml := range []string{"{kind: sigmoid, model: line, interactive: true}", "{kind: calculator, model: ratio}"} {
+	const sliders, calculator = "{kind: sigmoid, model: line, interactive: true}", "{kind: calculator, model: ratio}"
+	for _, yaml := range []string{sliders, calculator} {
 		html := showtest.Must(drawWith(host.Host, yaml)).HTML
 		if len(html) > plots.MaxBytes {
 			t.Errorf("%s takes %d bytes", yaml, len(html))
 		}
 		for _, x := range showtest.Must(host.Env.EvalVector(showtest.Expr("c(range(d$x), head(d$x, 50))"))).Numbers {
-			if digits := fmt.Sprint(x)[:10]; strings.Contains(yaml, "calculator") && strings.Contains(html, digits) {
+			if digits := fmt.Sprint(x)[:10]; yaml == calculator && strings.Contains(html, digits) {
 				t.Errorf("the calculator holds %s", digits)
 			}
 		}

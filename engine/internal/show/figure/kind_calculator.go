@@ -191,5 +191,6 @@ func (p prediction) html(title string) string {
 			"<span>0%</span><span>50%</span><span>100%</span></div>"
 	}
 	return fmt.Sprintf(`<div class="calculator-result"><output aria-live="polite" aria-atomic="true">`+
-		"<small>%s</small> <b>%s</b> <span>%s</span></output>%s</div>", html.EscapeString(title), value, interval, gauge)
+		"<small>%s</small> <b>%s</b> <span>%s</span></output>%s</div>",
+		html.EscapeString(title), value, interval, gauge)
 }

@@ -79,7 +79,7 @@ func (s *sliders) takeModel(host spec.Host, node *expr.Node) error {
 	}
 	line, err := m.Line()
 	if err != nil {
-		return fmt.Errorf("`interactive` moves an intercept and a slope to the maximum of their likelihood, but %w", err)
+		return fmt.Errorf("`interactive` moves an intercept and a slope to their maximum likelihood, but %w", err)
 	}
 	const mostValues = 400 // that the page holds for each outcome
 	s.model, s.link, s.term, s.drawn = m.Model, line.Link, m.Names()[1], m.Coef().Numbers
