@@ -114,16 +114,10 @@ func (b *tab) do(statement string) {
 // expect waits, through any reload, for an expression to have the wanted text.
 func (b *tab) expect(expression string, want any) {
 	b.Helper()
-	for deadline := time.Now().Add(15 * time.Second); ; time.Sleep(10 * time.Millisecond) {
-		awaited := "(async () => String(await (" + expression + ")))()"
-		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](awaited, chromedp.EvalAwaitPromise))
-		if err == nil && got == fmt.Sprint(want) {
-			return
-		}
-		if time.Now().After(deadline) {
-			b.Fatalf("%s is %q (error %v), want %q", expression, got, err, fmt.Sprint(want))
-		}
-	}
+	awaited := "(async () => String(await (" + expression + ")))()"
+	eventually(b.T, expression, want, func() (string, error) {
+		return chromedp.Run(b.ctx, chromedp.Evaluate[string](awaited, chromedp.EvalAwaitPromise))
+	})
 }
 
 // expectNone reports each line that a probe gives.
