@@ -78,7 +78,16 @@ func (f *factor) locate(b *Block, places []int32) []int32 {
 
 // AddProduct adds X·coef to the block's vector.
 func (d *Design) AddProduct(b *Block, vector, coef []float64) {
-	for _, j := range d.dense {
+	dense := d.dense
+	for ; len(dense) >= 4; dense = dense[4:] { // four at once pass over the vector a quarter as often
+		column := func(k int) []float64 { return b.Of(d.Columns[dense[k]].Values)[:len(vector)] }
+		x0, x1, x2, x3 := column(0), column(1), column(2), column(3)
+		c0, c1, c2, c3 := coef[dense[0]], coef[dense[1]], coef[dense[2]], coef[dense[3]]
+		for i := range vector {
+			vector[i] += (c0*x0[i] + c1*x1[i]) + (c2*x2[i] + c3*x3[i])
+		}
+	}
+	for _, j := range dense {
 		if coef[j] != 0 {
 			floats.AddScaled(vector, coef[j], b.Of(d.Columns[j].Values))
 		}

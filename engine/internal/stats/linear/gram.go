@@ -1,6 +1,8 @@
 package linear
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/floats"
@@ -60,46 +62,55 @@ func fold(square []float64, p, first int) [][]float64 {
 	return lower
 }
 
-// addGram adds the block's X'·W·X to square, each pair of columns once.
+// addGram adds the block's X'·W·X to square, each pair of columns once. Of two dense columns the later one takes the
+// weights, so those before first need none.
 func (d *Design) addGram(b *Block, square []float64, first int) {
 	n, stride := len(b.Weight), len(d.Columns)+1
-	space := room(&b.floats, (len(d.dense)+1)*(n+1))
-	weighted, products := space[:(len(d.dense)+1)*n], space[(len(d.dense)+1)*n:]
+	earlier, _ := slices.BinarySearch(d.dense, first)
+	later := d.dense[earlier:]
+	space := room(&b.floats, (len(later)+1)*(n+1))
+	weighted, products := space[:len(later)*n], space[len(later)*n:]
+	for k, j := range later {
+		floats.MulTo(weighted[k*n:][:n], b.Weight, b.Of(d.Columns[j].Values))
+	}
 	for k, j := range d.dense {
-		values := b.Of(d.Columns[j].Values)
-		floats.MulTo(weighted[k*n:][:n], b.Weight, values)
-		if j < first {
-			continue
-		}
-		gonum.Implementation{}.Dgemv(blas.NoTrans, k+1, n, 1, weighted, n, values, 1, 0, products, 1)
-		for earlier, product := range products[:k+1] {
-			square[j*stride+d.dense[earlier]] += product
+		from := max(k-earlier, 0)
+		timesRows(products[:len(later)-from], weighted[from*n:], b.Of(d.Columns[j].Values))
+		for i, other := range later[from:] {
+			square[other*stride+j] += products[i]
 		}
 	}
-	d.addFactorGram(b, square, first, weighted)
+	d.addFactorGram(b, square, first, space[:n])
 }
 
-// addFactorGram adds the pairs that involve a factor. Weighted holds the weighted
-// dense columns, and room for one more.
+// timesRows gives the product of v with each row of a matrix. Dgemv is quick only for four rows at a time.
+func timesRows(products, matrix, v []float64) {
+	n, byFours := len(v), len(products)&^3
+	gonum.Implementation{}.Dgemv(blas.NoTrans, byFours, n, 1, matrix, n, v, 1, 0, products, 1)
+	for i := byFours; i < len(products); i++ {
+		products[i] = floats.Dot(matrix[i*n:][:n], v)
+	}
+}
+
+// addFactorGram adds the pairs that involve a factor. It needs room for one column.
 func (d *Design) addFactorGram(b *Block, square []float64, first int, weighted []float64) {
 	n, stride := len(b.Weight), len(d.Columns)+1
 	places := room(&b.places, len(d.factors)*n)
-	own := weighted[len(d.dense)*n:]
 	for g, f := range d.factors {
-		at, values := f.locate(b, places[g*n:]), b.Of(f.values)
-		for k, j := range d.dense {
+		at := f.locate(b, places[g*n:])
+		floats.MulTo(weighted, b.Weight, b.Of(f.values))
+		for _, j := range d.dense {
 			if max(j, f.last) >= first {
-				scatter(square[j*stride:], at, weighted[k*n:], values)
+				scatter(square[j*stride:], at, weighted, b.Of(d.Columns[j].Values))
 			}
 		}
 		if f.last < first {
 			continue
 		}
-		floats.MulTo(own, b.Weight, values)
 		for h, other := range d.factors[:g+1] {
 			otherAt, otherValues := places[h*n:][:n], b.Of(other.values)
 			for i, j := range at {
-				square[int(j)*stride+int(otherAt[i])] += own[i] * otherValues[i]
+				square[int(j)*stride+int(otherAt[i])] += weighted[i] * otherValues[i]
 			}
 		}
 	}
