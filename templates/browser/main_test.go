@@ -68,9 +68,14 @@ func eventually(t *testing.T, what string, want any, read func() (string, error)
 // build writes the instructor's edition, which has every block, and gives the address of each page by name.
 func build(t *testing.T, path string) map[string]string {
 	t.Helper()
+	return buildAs(t, path, "")
+}
+
+func buildAs(t *testing.T, path, format string) map[string]string {
+	t.Helper()
 	var disk site.Disk
 	defer disk.Close()
-	plan, err := disk.Plan(t.Context(), site.Request{Paths: []string{path}, Edition: "instructor"})
+	plan, err := disk.Plan(t.Context(), site.Request{Paths: []string{path}, Edition: "instructor", Format: format})
 	check(t, err)
 	pages := map[string]string{}
 	_, err = plan.Run(t.Context(), site.Run{Output: t.TempDir() + "/", Done: func(outcome site.Outcome) {

@@ -25,8 +25,20 @@ function unfold() {
   $$(".away").forEach((tab) => tab.classList.remove("away"));
 }
 
-async function accessibilityFaults(onlyColours) {
-  const runOnly = onlyColours ? ["color-contrast", "link-in-text-block"] : ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+const accessibilityFaults = (onlyColours) =>
+  axeFaults(onlyColours ? ["color-contrast", "link-in-text-block"] : ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]);
+
+// Checks the rules that depend on the window's width. A deck's slides are stacked meanwhile, so that all are seen.
+async function faultsAtThisWidth() {
+  const stacked = Object.assign(document.createElement("style"), {
+    textContent: `.live, .live body, .live .deck { height: auto; overflow: visible; }
+      .live .slide { position: relative; display: flex; height: 100vh; }`,
+  });
+  document.head.append(stacked);
+  return axeFaults(["scrollable-region-focusable", "target-size"]).finally(() => stacked.remove());
+}
+
+async function axeFaults(runOnly) {
   const { violations } = await axe.run({ runOnly, resultTypes: ["violations"], preload: false });
   return violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 150)}: ${node.failureSummary}`));
 }
@@ -63,11 +75,11 @@ async function clippedSlides() {
   return faults;
 }
 
-// On paper nothing scrolls, unfolds or appears later.
+// On paper nothing scrolls, unfolds or appears later. Code that is set aside prints as a copy, and a search box not at all.
 function lostOnPaper() {
   const cut = $$(".slide-body, pre, .formula, .table-wrap").filter(
     (part) => part.scrollWidth > part.clientWidth + 1 || (part.matches(".slide-body") && part.scrollHeight > part.clientHeight),
   );
-  const hidden = $$("main :is(p, li, pre, figure)").filter((part) => !seen(part));
+  const hidden = $$("main :is(p, li, pre, figure):not(.set-aside *, .course-search *)").filter((part) => !seen(part));
   return [...cut.map((part) => `cut: ${describe(part)}`), ...hidden.map((part) => `hidden: ${describe(part)}`)];
 }
