@@ -46,7 +46,8 @@ func (p *Piece) End() int { return p.Start + len(p.Value) }
 // The patterns are knitr's own for Markdown (knitr::all_patterns$md), with Quarto's `{r} code`.
 var patterns = sync.OnceValue(func() (p struct{ opening, inline, dollars *regexp.Regexp }) {
 	p.opening = regexp.MustCompile("^([\t >]*```+)\\s*\\{([a-zA-Z0-9_]+)(?: *[ ,].*)?\\}\\s*$")
-	p.inline = regexp.MustCompile("`(?:r[ #]|\\{r\\} )[^`]+`")
+	// The first branch is no code, but a fence within a line, as in a chunk whose lines are each commented out.
+	p.inline = regexp.MustCompile("``+\\{r\\}|`(?:r[ #]|\\{r\\} )[^`]+`")
 	p.dollars = regexp.MustCompile(`\\[$\\]|\$\$?|\\[][()]|\\(?:begin|end)\{|\n[ \t>]*\n`)
 	return p
 })
@@ -164,7 +165,7 @@ func (s search) inlines(prose diag.Text, start int) (pieces []*Piece) {
 		piece.inMath = inMath
 		rest, done = rest.Slice(len(piece.Value), len(rest.Value)), match[1]
 		before := prose.Value[:match[0]]
-		opensFence := before == "``" || strings.HasSuffix(before, "\n``")
+		opensFence := before == "``" || strings.HasSuffix(before, "\n``") || strings.HasPrefix(piece.Value, "``")
 		if !opensFence && !s.isQuoted(piece.Pos) {
 			pieces = append(pieces, piece)
 		}

@@ -32,6 +32,8 @@ func TestFind(t *testing.T) {
 		{markdown.RMarkdown, "- x\n\n  ```{r}\n  a\n    b\n  ```\n\n> ```{r}\n> c\n>\n> ```\n", "3:1 a\n  b|8:1 c\n"},
 		{markdown.RMarkdown, "````{r}\n'\n```\n'\n````\n", "1:1 '\n```\n'"},
 		{markdown.RMarkdown, "```{r}\na\n```{r}\n`r b`\n", "1:1 a|3:1 `r b`"},
+		{markdown.RMarkdown, "<!-- ```{r} -->\n<!-- a -->\n<!-- ``` -->\n", ""},
+		{markdown.Quarto, "Type ```{r} and `r a``{r} b`", "1:17 a|1:22 b"},
 		{markdown.RMarkdown, "```r \na\n```\n", ""},
 	} {
 		var found []string
