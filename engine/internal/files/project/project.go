@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"report/engine/base/diag"
 	"report/engine/base/limit"
@@ -55,7 +56,7 @@ func (f File) Beside(written string) (File, error) {
 		return File{}, fmt.Errorf("%s is an address, and a build opens no connection; "+
 			"save the file in the project", written)
 	}
-	other := File{f.Project, path.Join(path.Dir(f.Path), written)}
+	other := File{f.Project, path.Join(path.Dir(f.Path), written)}.asStored()
 	target, err := followLinks(f.Project.FS, other.Path)
 	if err != nil || path.IsAbs(written) || strings.HasPrefix(written, "~/") || strings.Contains(written, ":/") {
 		return File{}, fmt.Errorf("%s is outside the project's root, or is not a relative path; "+
@@ -65,6 +66,17 @@ func (f File) Beside(written string) (File, error) {
 		return File{}, fmt.Errorf("%s is hidden (a name on its path starts with a dot), and %w", written, errHidden)
 	}
 	return other, nil
+}
+
+// asStored gives the file under the Unicode form of its name that exists. An editor writes "á" as one character, and a
+// Mac may store it as "a" and an accent. The Mac finds the file by either, but a copy of its folder on Linux does not.
+func (f File) asStored() File {
+	for _, form := range []norm.Form{norm.NFC, norm.NFD} {
+		if other := (File{f.Project, form.String(f.Path)}); other != f && !f.Exists() && other.Exists() {
+			return other
+		}
+	}
+	return f
 }
 
 // isHidden looks only at the part of name that leaves the reader's own folder.

@@ -15,11 +15,15 @@ func TestWhatADocumentMayRead(t *testing.T) {
 		"a/doc.md": {}, "data/d.csv": {}, ".env": {}, ".git/config": {}, ".work/doc.md": {}, ".work/d.csv": {},
 		"a/inside.csv": link("../data/d.csv"), "a/secret.csv": link("../.env"), "a/git": link("../.git"),
 		"a/up": link("../.."), "a/absolute.csv": link("/etc/passwd"), "a/loop": link("loop"),
+		"a/e\u0301.png": {}, "a/\u00e1.png": {}, "a/o\u0301.csv": link("../.env"),
 	}}
 	for _, c := range []struct{ from, written, refusal string }{
 		{"a/doc.md", "../data/d.csv", ""},
 		{"a/doc.md", `..\data\d.csv`, ""},
 		{"a/doc.md", "inside.csv", ""},
+		{"a/doc.md", "\u00e9.png", ""},
+		{"a/doc.md", "a\u0301.png", ""},
+		{"a/doc.md", "\u00f3.csv", "hidden"},
 		{".work/doc.md", "d.csv", ""},
 		{"a/doc.md", "../../d.csv", "--root"},
 		{"a/doc.md", "/etc/passwd", "--root"},
