@@ -35,7 +35,7 @@ func environments() map[string]grid {
 		"alignat": counted, "alignedat": counted,
 		"gather": centred, "gathered": centred, "multline": centred, "equation": centred, "displaymath": centred,
 		"math": centred, "subequations": centred, "multlined": centred,
-		"eqnarray":    {columns: "rcl", style: "lines", size: displaySize},
+		"eqnarray":    {columns: "rcl", style: "eqnarray", size: displaySize},
 		"cases":       {columns: "l", style: "cases", size: textSize, left: "{"},
 		"dcases":      {columns: "l", style: "cases", size: displaySize, left: "{"},
 		"rcases":      {columns: "l", style: "cases", size: textSize, right: "}"},
@@ -215,10 +215,10 @@ func (g grid) table(lines []line) *node {
 		tr := element("mtr", l.attributes())
 		for i, cell := range l.cells {
 			// An empty group beside the & lets a leading = or + keep its spaces.
-			if g.columns == "rl" && i%2 == 1 || g.columns == "rcl" && i == 1 {
+			if g.columns == "rl" && i%2 == 1 {
 				cell.children = slices.Insert(cell.children, 0, row())
 			}
-			if g.columns == "rcl" && i == 1 || g.columns == "rl" && i%2 == 0 && endsInRelation(cell) {
+			if g.columns == "rl" && i%2 == 0 && endsInRelation(cell) {
 				cell.children = append(cell.children, row())
 			}
 			tr.children = append(tr.children, element("mtd", ` class="`+classes[i%len(classes)]+`"`, cell))

@@ -70,6 +70,8 @@ func TestMarkup(t *testing.T) {
 
 		`\begin{aligned}a&=1\\[6pt]b&=2\\\end{aligned}`: `<mtr class="tex-gap2"><mtd class="tex-r"><mi>a</mi></mtd>` +
 			`<mtd class="tex-l"><mrow></mrow><mo>=</mo>`,
+		`\begin{eqnarray}a&=&1\end{eqnarray}`: `"tex-eqnarray" displaystyle="true"><mtr><mtd class="tex-r">` +
+			`<mi>a</mi></mtd><mtd class="tex-c"><mo lspace="0" rspace="0">=</mo></mtd>`,
 		`\begin{array}{l|r}a&b\\\hline\end{array}`: `<mtr class="tex-rule-below"><mtd class="tex-l tex-rule-right">`,
 
 		`a_1 b_1 c_1 d_1 e_1 = a_2 b_2 c_2 d_2 e_2 f_2 g_2 h_2`: `rspace="0.278em">=</mo></math><wbr/><math>`,
