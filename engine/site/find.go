@@ -34,7 +34,9 @@ type search struct {
 	groups []group
 	// passedOver lists the Markdown that is no page, each file with its reason.
 	passedOver []string
-	hasFolder  bool
+	// needR lists the .Rmd and .qmd files of folders, which are pages only with --allow-r.
+	needR     []string
+	hasFolder bool
 
 	fragments fragments
 	taken     map[string]bool
@@ -74,8 +76,8 @@ func (d *Disk) find(paths []string, allowsR bool) (*search, error) {
 		return s, err
 	}
 	hint := "`report init` writes one to start from"
-	if s.passedOver != nil {
-		hint = passedOverLine(s.passedOver)
+	if lines := s.passedOverLines(); lines != nil {
+		hint = strings.Join(lines, "; ")
 	}
 	return s, fmt.Errorf("there is no document in %s; %s", strings.Join(paths, ", "), hint)
 }
@@ -115,7 +117,7 @@ func (s *search) addDocuments(found named) error {
 	files := slices.DeleteFunc(slices.Clone(found.files), func(file engine.File) bool {
 		needsFlag := found.isFolder && !s.allowsR && markdown.DialectOf(file.Path).Foreign()
 		if needsFlag {
-			s.passedOver = append(s.passedOver, file.Name()+" (no --allow-r)")
+			s.needR = append(s.needR, file.Name())
 		}
 		return needsFlag
 	})

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
@@ -104,8 +105,18 @@ func (f *fragments) whyNoPage(file engine.File, foundInFolder bool) string {
 	return ""
 }
 
-// passedOverLine tells the user which files are no pages, each given with its reason.
-func passedOverLine(files []string) string {
-	return "passed over " + strings.Join(slices.Compact(slices.Sorted(slices.Values(files))), ", ") +
-		"; such a file is a page only when it is named alone or listed in course.yaml"
+// passedOverLines tells the user which files are no pages, and how to make them so.
+func (s *search) passedOverLines() (lines []string) {
+	if files := slices.Compact(slices.Sorted(slices.Values(s.passedOver))); files != nil {
+		lines = append(lines, "passed over "+strings.Join(files, ", ")+
+			"; such a file is a page only when it is named alone or listed in course.yaml")
+	}
+	if files := slices.Compact(slices.Sorted(slices.Values(s.needR))); files != nil {
+		named := files[0]
+		if len(files) > 1 {
+			named += fmt.Sprintf(" and %d more", len(files)-1)
+		}
+		lines = append(lines, "passed over "+named+"; a folder's .Rmd and .qmd files are built only with --allow-r")
+	}
+	return lines
 }

@@ -27,8 +27,8 @@ type Summary struct {
 
 // Lines says what a user should know at the end of the run.
 func (s Summary) Lines() (lines []string) {
-	if s.plan != nil && s.plan.found.passedOver != nil {
-		lines = append(lines, passedOverLine(s.plan.found.passedOver))
+	if s.plan != nil {
+		lines = s.plan.found.passedOverLines()
 	}
 	for _, path := range s.Removed {
 		lines = append(lines, "removed "+path+", which the course has withdrawn")
