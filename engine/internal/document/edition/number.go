@@ -26,6 +26,8 @@ func WordFor(name string) string {
 		return "Figure"
 	case "tbl":
 		return "Table"
+	case "lst":
+		return "Listing"
 	case "sec":
 		return "Section"
 	case "eq":
@@ -59,6 +61,10 @@ func prefixOf(p markdown.Place) string {
 		return "fig-"
 	case *markdown.Caption:
 		return "tbl-"
+	case *markdown.Code:
+		if p.Dialect.Foreign() {
+			return "lst-"
+		}
 	case *markdown.Math, *markdown.MathBlock:
 		return "eq-"
 	case *markdown.Label:
@@ -79,11 +85,15 @@ func prefixOf(p markdown.Place) string {
 	return ""
 }
 
-// IsFigure reports whether a block is Quarto's `::: {#fig-x}` or `::: {#tbl-x}`, whose last paragraph is its caption.
+// IsFigure reports whether a block is Quarto's `::: {#fig-x}`, `#tbl-x` or `#lst-x`, whose last paragraph is its
+// caption.
 func IsFigure(block markdown.Place) bool {
 	attributes := block.Attributes()
 	word := WordFor(attributes.ID)
-	return (len(attributes.Classes) == 0 || block.Dialect.Foreign()) && (word == "Figure" || word == "Table")
+	if block.Dialect.Foreign() {
+		return word == "Figure" || word == "Table" || word == "Listing"
+	}
+	return len(attributes.Classes) == 0 && (word == "Figure" || word == "Table")
 }
 
 func isFormula(node ast.Node) bool {
@@ -132,8 +142,8 @@ func (o *Outline) wordOf(p markdown.Place, attributes markdown.Attributes) strin
 		return WordFor(prefix)
 	case word == "" || word == WordFor(prefix):
 		return word
-	// These three are also common starts of other names, such as cor-matrix.
-	case !p.Dialect.Foreign() && !slices.Contains([]string{"Corollary", "Proposition", "Conjecture"}, word):
+	// These are also common starts of other names, such as cor-matrix.
+	case !p.Dialect.Foreign() && !slices.Contains([]string{"Corollary", "Proposition", "Conjecture", "Listing"}, word):
 		o.problems = append(o.problems, diag.Errorf(attributes.Pos,
 			"a name like %s is kept for a numbered %s, which this is not; call it %sx",
 			attributes.ID, strings.ToLower(word), prefix))

@@ -94,12 +94,17 @@ func (w *Writer) blockFigure(p markdown.Place) {
 		caption = w.capture(func() { w.children(last) })
 	}
 	word, id := edition.WordFor(attributes.ID), w.Outline.ID(p)
-	if caption = w.Caption(p.Node, word, caption); word == "Table" {
-		w.write(`<figure class="table"`, attribute("id", id), "><figcaption>", caption, "</figcaption>\n")
-		w.write(content, "</figure>\n")
-	} else {
+	if caption = w.Caption(p.Node, word, caption); word == "Figure" {
 		w.write(Figure(id, content, caption))
+	} else {
+		w.write(underCaption(id, content, caption))
 	}
+}
+
+// underCaption sets a table or a listing under its caption.
+func underCaption(id, content, caption string) string {
+	return `<figure class="table"` + attribute("id", id) + "><figcaption>" + caption + "</figcaption>\n" +
+		content + "</figure>\n"
 }
 
 // attributesOf gives a node's attributes, with the id that it has in the page.

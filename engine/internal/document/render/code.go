@@ -30,6 +30,17 @@ func printedHTML(printed, kind string) string {
 	return strings.Replace(ConsoleHTML(printed), class, class+` data-r="`+html.EscapeString(kind)+`"`, 1)
 }
 
+// listing writes a block of code, under its caption if it has one.
+func (w *Writer) listing(p markdown.Place) {
+	code := p.Node.(*markdown.Code)
+	caption := w.Caption(code, "Listing", w.Line(code.Attrs.Get("lst-cap")))
+	if caption == "" {
+		w.code(code)
+		return
+	}
+	w.write(underCaption(w.Outline.ID(p), w.capture(func() { w.code(code) }), caption))
+}
+
 func (w *Writer) code(code *markdown.Code) {
 	if format, isRaw := strings.CutPrefix(code.Language, "="); isRaw {
 		if format == "html" {

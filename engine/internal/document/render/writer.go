@@ -180,7 +180,7 @@ func (w *Writer) node(p markdown.Place) {
 	case *ast.CodeBlock:
 		w.write(CodeHTML(p.Lines(node.Lines()).Value, ""))
 	case *markdown.Code:
-		w.code(node)
+		w.listing(p)
 	case *markdown.Block:
 		w.block(p)
 	case *markdown.Styled:

@@ -57,12 +57,14 @@ func (e *Edition) plot(told event) string {
 	field := told.fields
 	index, count := told.number("index"), told.number("count")
 	columns := field["columns"]
+	before, after := told.margin()
 	if count < 2 || columns == "" && !told.is("held") && field["subcaption"] == "" {
 		label := field["label"]
 		if count > 1 {
 			label += "-" + field["index"]
 		}
-		return "\n\n" + e.image(told, field["caption"], e.id("fig-", label, field["caption"])) + "\n\n"
+		image := e.image(told, field["caption"], e.id("fig-", label, field["caption"]))
+		return before + "\n\n" + image + "\n\n" + after
 	}
 	part := "" // As in Quarto, a subcaption has a letter, and the name fig-label-1.
 	if field["subcaption"] != "" {
@@ -72,12 +74,20 @@ func (e *Edition) plot(told event) string {
 	if index == 1 {
 		layout := pair("layout-ncol", cmp.Or(columns, sideBySide(told)))
 		attributes := e.id("fig-", field["label"], field["caption"]) + layout
-		written = "\n\n::: {" + cmp.Or(strings.TrimSpace(attributes), ".figures") + "}" + written
+		written = before + "\n\n::: {" + cmp.Or(strings.TrimSpace(attributes), ".figures") + "}" + written
 	}
 	if index == count {
-		written += oneLine(field["caption"]) + "\n:::\n\n"
+		written += oneLine(field["caption"]) + "\n:::\n\n" + after
 	}
 	return written
+}
+
+// margin gives the fences that set a figure or a table in the margin, if its chunk asks for that.
+func (e event) margin() (before, after string) {
+	if !e.is("margin") {
+		return "", ""
+	}
+	return "\n\n::: {.column-margin}\n", "\n:::\n\n"
 }
 
 // sideBySide counts the figures that fit in a row at their width, as they would flow in R Markdown.

@@ -5,7 +5,7 @@ set_hooks <- function() {
   own <- knitr::knit_hooks$get()
   knitr::knit_hooks$set(
     source = function(x, options) {
-      text <- own$source(gsub("[ \t]*#<<(\n|$)", "\\1", x), folded(options))  # #<< has xaringan mark a line
+      text <- own$source(gsub("[ \t]*#<<(\n|$)", "\\1", x), titled(folded(options)))  # #<< has xaringan mark a line
       if (isFALSE(options$eval)) tell("listing", text = text, indent = options$indent) else text
     },
     output = function(x, options) {
@@ -41,10 +41,30 @@ printed <- function(own, kind) {
 folded <- function(options) {
   class <- switch(tolower(c(options[["code-fold"]], "")[[1]]), true = , hide = "fold-hide", show = "fold-show")
   if (!any(grepl("fold-", options$class.source))) options$class.source <- c(options$class.source, class)
-  summary <- chartr("\"`\n", "'' ", as.character(options[["code-summary"]]))
-  options$attr.source <- c(options$attr.source, sprintf("code-summary=\"%s\"", summary))
+  options$attr.source <- c(options$attr.source, as_attribute(options, "code-summary"))
   options
 }
+
+#' Gives a chunk's file name and caption to its first block of code: output may part the code into several.
+#' @param options list
+titled <- function(options) {
+  if (identical(running$titled, options$label)) return(options)
+  running$titled <<- options$label
+  id <- sprintf("#%s", as.character(options[["lst-label"]]))
+  options$attr.source <- c(options$attr.source, id, as_attribute(options, "filename"), as_attribute(options, "lst-cap"))
+  options
+}
+
+#' @param options list
+#' @param name string
+#' @return character: name="value" as a fence can hold it, or nothing if the chunk lacks the option
+as_attribute <- function(options, name) {
+  sprintf("%s=\"%s\"", name, chartr("\"`\n", "'' ", as.character(options[[name]])))
+}
+
+#' @param options list
+#' @param own string: the option that speaks for one kind of output
+in_margin <- function(options, own) identical(c(options[[own]], options[["column"]])[1], "margin")
 
 #' @param x string
 #' @param options list
@@ -52,7 +72,8 @@ tell_markup <- function(x, options) {
   if (!any(nzchar(x))) return("")
   one_line <- function(captions) gsub("\\s+", " ", trimws(captions))
   tell("markup", text = x, label = options$label, indent = options$indent, columns = options[["layout-ncol"]],
-       caption = one_line(options[["tbl-cap"]]), subcaption = one_line(options[["tbl-subcap"]]))
+       caption = one_line(options[["tbl-cap"]]), subcaption = one_line(options[["tbl-subcap"]]),
+       margin = in_margin(options, "tbl-column"))
 }
 
 #' @param x string: the file
@@ -67,7 +88,7 @@ tell_plot <- function(x, options) {
        label = options$label, indent = options$indent, index = options$fig.cur,
        count = options$fig.num, caption = stats::na.omit(options$fig.cap), subcaption = options$fig.subcap,
        alt = stats::na.omit(options$fig.alt), width = options$out.width, height = options$out.height,
-       columns = columns, held = identical(options$fig.show, "hold"))
+       columns = columns, held = identical(options$fig.show, "hold"), margin = in_margin(options, "fig-column"))
 }
 
 #' Evaluates as knitr does, but finds the line of an error that is to stop the document.

@@ -38,7 +38,12 @@ func (e *Edition) markup(i int, piece *Piece) string {
 	if !isTable(text) {
 		return e.captioned(text, told.fields["label"], "")
 	}
-	return e.table(i)
+	table := e.table(i)
+	if table == "" {
+		return ""
+	}
+	before, after := told.margin()
+	return before + table + after
 }
 
 func isTable(text string) bool {
