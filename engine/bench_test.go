@@ -56,6 +56,26 @@ func simulatedCSV(rows, columns, levels int) []byte {
 	return csv
 }
 
+func BenchmarkKinds(b *testing.B) {
+	const data = "mutate(d, grade = y + (x1 > 0) + (x2 > 1), group = row_number() %% 100)"
+	const slopes = " ~ x3 + x4 + x5 + x6 + x7 + x8 + x9 + x10"
+	for _, c := range []struct{ name, model, value string }{
+		{"ordinal intervals", "grade" + slopes + ", family: ordinal", "confint(m)"},
+		{"multinomial slopes", "grade" + slopes + ", family: multinomial", "avg_slopes(m)"},
+		{"quadrature", "y" + slopes + " + (1 | group), nAGQ: 10", "tidy(m)"},
+		{"mixed slopes", "x1" + slopes + " + (1 + x3 + x4 | group), family: gaussian", "tidy(m)"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			spec := fmt.Sprintf("data: {d: {file: d.csv}}\nmodels: {m: {data: %q, formula: %s}}\n", data, c.model)
+			files := fstest.MapFS{
+				"doc.md": {Data: []byte("---\n" + spec + "---\n~~~{table}\n" + c.value + "\n~~~\n")},
+				"d.csv":  {Data: simulatedCSV(5_000, 10, 0)},
+			}
+			benchmarkBuild(b, engine.FileIn(files, "doc.md"))
+		})
+	}
+}
+
 func BenchmarkAnalyses(b *testing.B) {
 	const judged = "~~~{table}\ntidy(m)\n~~~\n" +
 		"~~~{plot}\n{kind: roc, model: m}\n~~~\n~~~{plot}\n{kind: calibration, model: m}\n~~~\n"

@@ -15,6 +15,7 @@ import (
 	"report/engine/internal/lang/expr"
 	"report/engine/internal/lang/formula"
 	"report/engine/internal/stats/glm"
+	"report/engine/internal/stats/polytomous"
 )
 
 // Kind declares a kind of model. Package kinds lists them.
@@ -222,9 +223,7 @@ type PredictionErrors interface{ PredictSE(rows Rows) []float64 }
 // LevelPredictor is a fit that gives a probability for each level of its outcome.
 type LevelPredictor interface {
 	Levels() []string
-	// Probabilities gives a column for each level, under any values of the coefficients: the delta method varies
-	// them. An aliased coefficient is given as 0.
-	Probabilities(coefs []float64, rows Rows) [][]float64
+	PredictLevels(rows Rows) polytomous.Prediction
 }
 
 // NormalErrors is a fit whose outcome is its mean plus normal error, so a new observation has an interval.

@@ -86,3 +86,15 @@ func TestRIsGivenAStartOnlyUnderWeightsThatWouldMakeItDiverge(t *testing.T) {
 		}
 	}
 }
+
+func TestTheErrorsOfALevelsProbabilityDoNotDependOnAnOrigin(t *testing.T) {
+	s := newSession(t)
+	for _, family := range []string{"ordinal", "multinomial"} {
+		s.fit("near", "{formula: status ~ sex + age, data: mel, family: "+family+"}")
+		s.fit("far", "{formula: status ~ sex + age, data: 'mutate(mel, age = age + 20000)', family: "+family+"}")
+		s.same(map[string]string{
+			"avg_slopes(far)$std.error":         "avg_slopes(near)$std.error",
+			"effect(far, age = 20060)$conf.low": "effect(near, age = 60)$conf.low",
+		})
+	}
+}

@@ -2,10 +2,7 @@ package fitting
 
 import (
 	"context"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"report/engine/base/lists"
 	"report/engine/frame"
@@ -36,7 +33,7 @@ func (m *Model) Probabilities(ctx context.Context, data *frame.Frame) (*frame.Fr
 		return nil, err
 	}
 	var columns []frame.Column
-	for k, probabilities := range fit.Probabilities(m.values(), rows) {
+	for k, probabilities := range fit.PredictLevels(rows).Probabilities {
 		columns = append(columns, Doubles(fit.Levels()[k], spread(lists.Map(probabilities, OrNA))...))
 	}
 	return frame.Of(columns...), nil
@@ -60,26 +57,30 @@ func (m *Model) Classes(ctx context.Context, data *frame.Frame) (*frame.Vector, 
 	return &frame.Vector{Kind: frame.Factor, Codes: codes, Levels: probabilities.Names()}, nil
 }
 
-// linearise gives each number that f makes of the coefficients with its gradient, by central differences over a
-// thousandth of a standard error. The gradient in a coefficient that is not finite is missing.
-func (m *Model) linearise(f func(coefs []float64) []float64) []linearised {
-	const step = 1e-3
-	coefs := m.values()
-	results := lists.Map(f(coefs), func(x float64) linearised { return linearised{x, make([]float64, len(coefs))} })
-	for j, c := range m.coefs {
-		value, h := coefs[j], step*c.SE
-		if c.Status == glm.Aliased {
-			h = step / max(1, floats.Norm(m.byCell(m.x[max(c.Index, 0)].At), math.Inf(1)))
+// linearise gives, level by level, the numbers that a linear function makes of the rows' probabilities, each with its
+// gradient. The gradient in a coefficient that is infinite or undetermined is missing.
+func (m *Model) linearise(fit LevelPredictor, rows Rows, f func(byRow []float64) []float64) (all []linearised) {
+	p, derivative := fit.PredictLevels(rows), make([]float64, rows.Len)
+	constant := func(value float64) linearised { return linearised{value, make([]float64, len(m.coefs))} }
+	for k, probabilities := range p.Probabilities {
+		own := lists.Map(f(probabilities), constant)
+		for j, slopes := range p.Slopes(k) {
+			var column glm.Column
+			if c := m.coefs[j]; !c.IsThreshold() {
+				column = rows.X[c.Index]
+			}
+			for row, slope := range slopes {
+				derivative[row] = slope * column.At(row)
+			}
+			for i, value := range f(derivative) {
+				if own[i].gradient[j] = value; m.separated(j) {
+					own[i].gradient[j] = frame.NA
+				}
+			}
 		}
-		coefs[j] = value + h
-		above := f(coefs)
-		coefs[j] = value - h
-		for i, below := range f(coefs) {
-			results[i].gradient[j] = (above[i] - below) / (2 * h)
-		}
-		coefs[j] = value
+		all = append(all, own...)
 	}
-	return results
+	return all
 }
 
 // levelEffect repeats a grid for each level of the outcome, with that level's probability at the rows of data. The
@@ -95,9 +96,7 @@ func (m *Model) levelEffect(
 	if err != nil {
 		return nil, err
 	}
-	probabilities := m.linearise(func(coefs []float64) []float64 {
-		return slices.Concat(lists.Map(fit.Probabilities(coefs, rows), spread)...)
-	})
+	probabilities := m.linearise(fit, rows, spread)
 	estimates := lists.Map(probabilities, func(p linearised) Estimate { return d.estimate("", p, glm.Logit) })
 	levels := &frame.Vector{Kind: frame.Factor, Levels: fit.Levels()}
 	for k := range levels.Levels {

@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"report/engine/base/lists"
 	"report/engine/frame"
 	"report/engine/internal/parallel"
 	"report/engine/internal/stats/glm"
@@ -135,6 +134,6 @@ func (m *Model) means(ctx context.Context, name string, cells *frame.Frame) ([]l
 	if err != nil {
 		return nil, err
 	}
-	mean := func(probabilities []float64) float64 { return floats.Dot(shares[0], spread(probabilities)) }
-	return m.linearise(func(coefs []float64) []float64 { return lists.Map(fit.Probabilities(coefs, rows), mean) }), nil
+	mean := func(byRow []float64) []float64 { return []float64{floats.Dot(shares[0], spread(byRow))} }
+	return m.linearise(fit, rows, mean), nil
 }

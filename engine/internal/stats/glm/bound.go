@@ -18,9 +18,8 @@ import (
 // weights of a linear model never change, so κ is 0 and the bounds are exact.
 type bounds struct {
 	*solver
-	weigher linear.Weigher
-	kappa   float64
-	c       float64
+	at       remembered
+	kappa, c float64
 }
 
 // canonical reports whether Fisher scoring is Newton's method.
@@ -37,7 +36,7 @@ func (f *Fit) Bound(changes []Change) []Trial {
 	if !f.canonical() || f.Firth || f.Unchecked {
 		return trials
 	}
-	b, droppable := f.solved.bounds(), f.droppable()
+	b, droppable := f.bounds(), f.droppable()
 	parallel.Each(len(changes), func(k int) {
 		switch change := changes[k]; {
 		case len(change.Drop) == 0:
@@ -53,8 +52,9 @@ func (f *Fit) Bound(changes []Change) []Trial {
 }
 
 // bounds finds κ as the greatest whitened length of a row, √(x'·(X'WX)⁻¹·x).
-func (s *solver) bounds() bounds {
-	b := bounds{solver: s, weigher: s.remembered(), c: 1}
+func (f *Fit) bounds() bounds {
+	s := f.solved
+	b := bounds{solver: s, at: f.remembered(), c: 1}
 	if s.Linear {
 		return b
 	}
@@ -72,18 +72,14 @@ func (s *solver) bounds() bounds {
 // whitened score has the length u, the tangent falls by at most 2·u·t. The bound is the most by which that can exceed
 // c·t²/(1 + κ·t/2). It is NaN where there is no most, since the columns might then separate some rows.
 func (b bounds) greatestFall(columns []Column) (fall float64, gained int) {
-	space, m, ok := b.border(columns, b.weigher)
+	space, m, ok := b.border(columns, b.at)
 	if !ok {
 		return math.NaN(), 0
 	}
 	old, kappa := len(b.Columns), b.kappa
 	residuals := make([]float64, len(columns)) // no row of a column is further from its projection on the old ones
 	for j := 0; j < len(columns) && !b.Linear; j++ {
-		size := 1.0
-		if values := columns[j].Values; values != nil {
-			size = max(floats.Max(values), -floats.Min(values))
-		}
-		residuals[j] = size + b.kappa*floats.Norm(b.Whiten(m.Gram[old+j]), 2)
+		residuals[j] = largest(columns[j]) + b.kappa*floats.Norm(b.Whiten(m.Gram[old+j]), 2)
 	}
 	for k := range columns {
 		reach := 0.0 // of any row along the kth new whitened coordinate
@@ -95,4 +91,17 @@ func (b bounds) greatestFall(columns []Column) (fall float64, gained int) {
 	u := floats.Norm(space.Whiten(m.Score), 2)
 	ratio := 2 * u / (1 + math.Sqrt(1-u*kappa/b.c))
 	return ratio * ratio / b.c, space.Rank() - old
+}
+
+// largest is a size that no row of a column exceeds.
+func largest(c Column) (size float64) {
+	if c.Values == nil {
+		return 1
+	}
+	for _, value := range c.Values {
+		if math.Abs(value) > size { // several times quicker than max, which looks for NaN
+			size = math.Abs(value)
+		}
+	}
+	return size
 }

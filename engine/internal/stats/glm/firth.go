@@ -11,6 +11,7 @@ import (
 	"report/engine/base/lists"
 	"report/engine/internal/parallel"
 	"report/engine/internal/stats/linear"
+	"report/engine/internal/stats/newton"
 )
 
 const (
@@ -71,7 +72,7 @@ func (p *firth) augmented() weighed {
 func (p *firth) quadratic(basis *linear.Basis) (score []float64, curvature *linear.Arrow, err error) {
 	rows := p.augmented()
 	curvature, err = basis.Arrow(rows.weights)
-	return basis.Moments(len(basis.Columns), rows.weigh).Score, curvature, err
+	return basis.Cross(rows.scores), curvature, err
 }
 
 // minimise takes steps of Fisher scoring until settled accepts the fall that the next step expects.
@@ -161,37 +162,22 @@ func (f *Fit) penalisedRise(ctx context.Context, columns []int, value float64) (
 	return max(0, p.penalised-p.fall-f.penalised), err
 }
 
-// penalisedLimit finds where a coefficient's signed root equals a cutoff, or gives NaN if it does not settle.
-//
-// It is the method of Venzon and Moolgavkar (1988), which moves the limit and the other coefficients together, and so
-// costs one refit where a search costs five. With the score u, the curvature H and the coefficient's unit vector e, the
-// step H⁻¹·(u + λ·e) leaves the others at their best, and changes the deviance by λ²·e'H⁻¹e − u'H⁻¹u. That gives λ,
-// or 0 while no step could bring the deviance down to the limit's.
+// penalisedLimit finds where a coefficient's signed root equals a cutoff, or gives NaN.
 func (f *Fit) penalisedLimit(ctx context.Context, column int, cutoff float64) float64 {
-	const mostRounds = 30
-	p, rise := firth{likelihood: &f.whole, all: f.solved.Basis}, cutoff*cutoff
-	limit := f.Coef[column] + cutoff*f.modelSE(column)
-	eta := f.heldStart([]int{column}, limit)
-	for round := 0; round < mostRounds && ctx.Err() == nil && p.moveTo(eta, math.Inf(1)); round++ {
-		u, curvature, err := p.quadratic(&p.all)
-		if err != nil {
-			break
+	p, wald := firth{likelihood: &f.whole, all: f.solved.Basis}, f.Coef[column]+cutoff*f.modelSE(column)
+	eta := f.heldStart([]int{column}, wald)
+	return newton.SolveLimit(ctx, f.Coef[column], wald, cutoff, func(step []float64) (newton.Quadratic, bool) {
+		if step != nil {
+			eta = p.all.Product(eta, step)
 		}
-		e := p.all.WorkingRow(linear.Unit(len(f.X), column))
-		step, pull := curvature.Solve(u), curvature.Solve(e)
-		lacking := max(0, f.penalised+rise-p.penalised+floats.Dot(u, step))
-		lambda := math.Copysign(math.Sqrt(lacking/floats.Dot(e, pull)), cutoff)
-		floats.AddScaled(step, lambda, pull)
-		move := floats.Dot(e, step)
-		if limit += move; !((limit-f.Coef[column])*cutoff > 0) {
-			break
+		if !p.moveTo(eta, math.Inf(1)) {
+			return newton.Quadratic{}, false
 		}
-		if length := floats.Dot(u, step) + lambda*move; lacking > 0 && length < firthRiseTolerance*rise {
-			return limit
-		}
-		eta = p.all.Product(eta, step)
-	}
-	return math.NaN()
+		score, curvature, err := p.quadratic(&p.all)
+		unit := p.all.WorkingRow(linear.Unit(len(f.X), column))
+		q := newton.Quadratic{Rise: p.penalised - f.penalised, Score: score, Unit: unit, Solve: curvature.Solve}
+		return q, err == nil
+	})
 }
 
 // PenalisedTest gives the penalised likelihood-ratio statistic of a Firth fit for

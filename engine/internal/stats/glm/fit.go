@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"sync"
 
 	"report/engine/base/lists"
 	"report/engine/internal/stats/linear"
@@ -37,7 +38,8 @@ type Fit struct {
 	Theta, ThetaSE           float64 // of the negative binomial family
 
 	whole      likelihood
-	solved     *solver // of the rows that are not separated
+	solved     *solver           // of the rows that are not separated
+	remembered func() remembered // of solved
 	separation *separation
 	covariance covariance
 	penalised  float64 // the deviance with Firth's penalty
@@ -61,6 +63,7 @@ func Estimate(ctx context.Context, p Problem) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.remembered = sync.OnceValue(f.solved.remember)
 	f.measure()
 	if f.NullDeviance, err = f.nullDeviance(ctx); err != nil {
 		return nil, err

@@ -87,7 +87,7 @@ func (f *Fit) rowMeat(scores []float64) (lower [][]float64, scale float64, err e
 	if f.Errors == HC1 {
 		scale = float64(f.Nobs) / float64(f.DFResidual)
 	}
-	return f.solved.Moments(0, linear.WithWeights(scores)).Gram, scale, nil
+	return f.solved.Gram(0, scores), scale, nil
 }
 
 // givenMeat is rowMeat by the problem's own rule. It goes down each column, since a cluster's rows may lie anywhere.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -32,10 +31,10 @@ func (f *Fit) Try(ctx context.Context, changes []Change) ([]Trial, error) {
 	if f.Firth {
 		return nil, errors.New("models fitted with method: firth cannot be compared by deviance or AIC")
 	}
-	weigher, droppable := sync.OnceValue(f.solved.remembered), f.droppable()
+	droppable := f.droppable()
 	return parallel.Map(ctx, "comparing models", changes, func(ctx context.Context, change Change) (Trial, error) {
 		if len(change.Drop) == 0 && !f.Unchecked {
-			return f.tryAdding(ctx, change.Add, weigher())
+			return f.tryAdding(ctx, change.Add)
 		}
 		if droppable(change) {
 			if deviance, ok := f.tryDropping(change.Drop); ok {
@@ -78,17 +77,22 @@ func (f *Fit) tryDropping(columns []int) (float64, bool) {
 	return n.minimise(white)
 }
 
-// remembered weighs rows with the weights of the last solve and the final scores,
-// which it computes once.
-func (s *solver) remembered() linear.Weigher {
-	return weighed{weights: s.lastWeights(), scores: s.weighAt(s.eta).scores}.weigh
+// remembered is what every added column needs of a fit.
+type remembered struct {
+	weights, scores []float64 // of the rows: the last solve's, and the final ones
+	score           []float64 // of the working columns
+}
+
+func (s *solver) remember() remembered {
+	scores := s.weighAt(s.eta).scores
+	return remembered{weights: s.lastWeights(), scores: scores, score: s.Cross(scores)}
 }
 
 // tryAdding leaves the separated rows out, since more columns keep them separated.
 // They still count towards the rank.
-func (f *Fit) tryAdding(ctx context.Context, columns []Column, weigh linear.Weigher) (Trial, error) {
+func (f *Fit) tryAdding(ctx context.Context, columns []Column) (Trial, error) {
 	x := slices.Concat(f.X, columns)
-	deviance, rank, ok := f.solved.addWarm(columns, weigh)
+	deviance, rank, ok := f.solved.addWarm(columns, f.remembered())
 	if !ok {
 		s, err := leastDeviance(ctx, f.solved.likelihood, x, f.Offset, nil)
 		if err != nil {
@@ -105,8 +109,8 @@ func (f *Fit) tryAdding(ctx context.Context, columns []Column, weigh linear.Weig
 }
 
 // addWarm refits with more columns from a warm start.
-func (s *solver) addWarm(columns []Column, weigh linear.Weigher) (deviance float64, rank int, ok bool) {
-	space, m, ok := s.border(columns, weigh)
+func (s *solver) addWarm(columns []Column, at remembered) (deviance float64, rank int, ok bool) {
+	space, m, ok := s.border(columns, at)
 	if !ok {
 		return 0, 0, false
 	}
@@ -117,9 +121,10 @@ func (s *solver) addWarm(columns []Column, weigh linear.Weigher) (deviance float
 
 // border extends the fit's Cholesky factor by more columns, passing over empty ones. It fails on any other that is too
 // close to the rest.
-func (s *solver) border(columns []Column, weigh linear.Weigher) (space linear.Basis, m linear.Moments, ok bool) {
+func (s *solver) border(columns []Column, at remembered) (space linear.Basis, m linear.Moments, ok bool) {
 	space = s.Bordered(columns)
-	m = space.Moments(len(s.Columns), weigh)
+	m.Gram = space.Gram(len(s.Columns), at.weights)
+	m.Score = slices.Concat(at.score, linear.NewDesign(s.Rows, space.Columns[len(s.Columns):]).Cross(at.scores))
 	for _, row := range m.Gram[len(s.Columns):] {
 		if space.Extend(row) != nil && row[len(row)-1] != 0 {
 			return space, m, false

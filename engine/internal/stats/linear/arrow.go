@@ -50,7 +50,7 @@ func (d *Design) arrow(weights []float64) (a *Arrow, growth float64) {
 	}
 	a.levels = NewDesign(d.Rows, d.Columns[a.from:a.to])
 	a.rest = NewDesign(d.Rows, slices.Concat(d.Columns[:a.from], d.Columns[a.to:]))
-	gram, sums := a.rest.Moments(0, WithWeights(weights)).Gram, a.sumByLevel(weights)
+	gram, sums := a.rest.Gram(0, weights), a.sumByLevel(weights)
 	a.totals = sums[len(gram)]
 	squares := make([]float64, len(gram))
 	for j, row := range gram {

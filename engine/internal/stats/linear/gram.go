@@ -50,6 +50,21 @@ func (d *Design) Moments(first int, weigh Weigher) Moments {
 	return m
 }
 
+// Gram is Moments for X'·W·X alone.
+func (d *Design) Gram(first int, weights []float64) [][]float64 {
+	p := len(d.Columns)
+	return fold(Sweep(d.Rows, (p+1)*(p+1), func(b *Block, sums []float64) {
+		copy(b.Weight, b.Of(weights))
+		d.addGram(b, sums, first)
+	}), p, first)
+}
+
+// Cross gives X'·vector.
+func (d *Design) Cross(vector []float64) []float64 {
+	p := len(d.Columns)
+	return Sweep(d.Rows, p+1, func(b *Block, sums []float64) { d.AddCross(b, sums, b.Of(vector)) })[:p]
+}
+
 // fold gives the lower triangle of a matrix whose entries were added on either side.
 func fold(square []float64, p, first int) [][]float64 {
 	lower := make([][]float64, p)

@@ -31,14 +31,12 @@ func FitGeneralised(ctx context.Context, p Problem, points int) (*Fit, error) {
 	}
 	m := &generalisedModel{model: shared, pulls: make([]float64, len(p.Plain.Y))}
 	m.modes = make([]float64, len(p.Groups)*m.q)
-	evaluate := m.laplacePoint
 	if points > 1 {
 		m.nodes, m.weights = make([]float64, points), make([]float64, points)
 		quad.Hermite{}.FixedLocations(m.nodes, m.weights, math.Inf(-1), math.Inf(1))
-		evaluate = func(at []float64) newton.Point { return differentiate(m.logLik, at) }
 	}
 	size := m.factorSize()
-	maximum, err := m.maximise(ctx, size+len(m.free), evaluate)
+	maximum, err := m.maximise(ctx, size+len(m.free), m.point)
 	if err != nil {
 		return nil, err
 	}
@@ -100,12 +98,13 @@ func (m *generalisedModel) logLik(at []float64) float64 {
 	return m.sumGroups(at, 1, func(g *group, sums []float64) { sums[0] += g.logLik() })[0]
 }
 
-// score gives the exact gradient of the Laplace approximation and, if asked, its value.
+// score gives the exact gradient of logLik and, if asked, its value.
 func (m *generalisedModel) score(at []float64, withValue bool) (score []float64, logLik float64) {
 	sums := m.sumGroups(at, 1+m.factorSize(), func(g *group, sums []float64) {
-		if g.addScore(sums[1:]); withValue {
+		if withValue || m.nodes != nil {
 			sums[0] += g.logLik()
 		}
+		g.addScore(sums[1:])
 	})
 	score = sums[1:]
 	for j := range score {
@@ -118,8 +117,8 @@ func (m *generalisedModel) score(at []float64, withValue bool) (score []float64,
 	return append(score, floats.ScaleTo(slopes, m.unit(), slopes)...), sums[0]
 }
 
-// laplacePoint takes the information from forward differences of the score.
-func (m *generalisedModel) laplacePoint(at []float64) (point newton.Point) {
+// point takes the information from forward differences of the score.
+func (m *generalisedModel) point(at []float64) (point newton.Point) {
 	const step = 1e-7
 	if point.Score, point.LogLik = m.score(at, true); math.IsNaN(point.LogLik) {
 		return point

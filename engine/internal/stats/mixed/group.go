@@ -24,12 +24,14 @@ type group struct {
 	// These are the Cholesky factors of I + Σ weight·a·a', with each sort of weight.
 	observed, expected square
 	step, spare        []float64
+	atNodes            []glm.Terms // of each row at each point of quadrature, point by point
+	shares             []float64   // of each point in the integral
 }
 
 func (m *generalisedModel) newGroup(lambda square, fixed []float64) *group {
 	return &group{
 		generalisedModel: m, lambda: lambda, fixed: fixed, observed: newSquare(m.q), expected: newSquare(m.q),
-		step: make([]float64, m.q), spare: make([]float64, m.q),
+		step: make([]float64, m.q), spare: make([]float64, m.q), shares: make([]float64, len(m.nodes)),
 	}
 }
 
@@ -86,11 +88,11 @@ func (g *group) weigh() {
 	g.observed.solve(g.step)
 }
 
-// penalised gives Σ ℓ(row) − u'·u/2, where mean gives each row's.
-func (g *group) penalised(u []float64, mean func(i int) float64) float64 {
+// penalised gives Σ ℓ(row) − u'·u/2, from the rows' terms at u.
+func (g *group) penalised(u []float64, terms []glm.Terms) float64 {
 	p, deviance := g.Plain, dot(u, u)
 	for i, row := range g.rows {
-		deviance += linear.Column{Values: p.Weights}.At(int(row)) * p.Family.Deviance(p.Y[row], mean(i))
+		deviance += linear.Column{Values: p.Weights}.At(int(row)) * p.Family.Deviance(p.Y[row], terms[i].Mean)
 	}
 	return -deviance / 2
 }
@@ -99,35 +101,70 @@ func (g *group) penalised(u []float64, mean func(i int) float64) float64 {
 // in lme4 H has the expected weights. Quadrature corrects it at points around the mode, spaced by H
 // (Liu and Pierce 1994).
 func (g *group) logLik() float64 {
-	peak := g.penalised(g.u, func(i int) float64 { return g.terms[i].Mean })
+	peak := g.penalised(g.u, g.terms)
 	laplace := peak - g.expected.halfLogDeterminant()
 	if g.nodes == nil {
 		return laplace
 	}
-	correction, u := 0.0, g.spare
-	mean := func(i int) float64 { return g.Plain.Link.Inverse(g.fixed[g.rows[i]] + dot(u, g.aOf(i))) }
+	n, u := len(g.rows), g.spare
+	g.atNodes = slices.Grow(g.atNodes[:0], len(g.nodes)*n)[:len(g.nodes)*n]
 	for k, node := range g.nodes {
-		u[0] = g.u[0] + math.Sqrt2*node/g.expected[0][0]
-		correction += g.weights[k] * math.Exp(g.penalised(u, mean)-peak+node*node) / math.SqrtPi
+		u[0] = g.u[0] + g.fromMode(k)
+		terms := g.atNodes[k*n:]
+		for i, row := range g.rows {
+			g.Plain.TermsAt(&terms[i], int(row), g.fixed[row]+dot(u, g.aOf(i)))
+		}
+		g.shares[k] = g.weights[k] * math.Exp(g.penalised(u, terms)-peak+node*node) / math.SqrtPi
 	}
+	correction := floats.Sum(g.shares)
+	floats.Scale(1/correction, g.shares)
 	return laplace + math.Log(correction)
 }
 
-// addScore differentiates Laplace's approximation. It adds ∂ℓ/∂Λ to sums, and sets each row's pull, ∂ℓ/∂η.
+// fromMode gives the distance of a point of quadrature from the mode.
+func (g *group) fromMode(k int) float64 { return math.Sqrt2 * g.nodes[k] / g.expected[0][0] }
+
+// addNodes adds what quadrature changes in the derivatives while its points stand still, once logLik has weighed them:
+// a row's pull has the mean of its scores at the points, in place of that at the mode. But the points move with the
+// mode and spread with H. With the slope s of the penalised likelihood at a distance d from the mode, it gives the mean
+// of s, for the first, and 1 + the mean of s·d, which for the second multiplies the derivative of −½·log det(H).
+func (g *group) addNodes(sums []float64) (lean, spread float64) {
+	spread = 1
+	for k, share := range g.shares {
+		distance := g.fromMode(k)
+		slope := -g.u[0] - distance
+		for i, row := range g.rows {
+			score := g.atNodes[k*len(g.rows)+i].Score
+			slope += score * g.a[i]
+			g.pulls[row] += share * (score - g.terms[i].Score)
+			sums[0] += share * g.z[row] * score * distance
+		}
+		lean, spread = lean+share*slope, spread+share*slope*distance
+	}
+	return lean, spread
+}
+
+// addScore differentiates logLik. It adds ∂ℓ/∂Λ to sums, and sets each row's pull, ∂ℓ/∂η.
 //
 // The mode moves with the parameters. That changes the penalised likelihood not at all, but it changes the weights in
 // H. A row's predictor moves log det(H) directly by c = −½·(dw/dη)·a'·H⁻¹·a, and through the mode by way of
 // m = (I + Σ v·a·a')⁻¹·Σ c·a, where v is the observed weight. With the row's score r, its pull is e = r + c − v·a'·m,
-// and ∂ℓ/∂Λ = Σ z·(e·u + r·m − w·H⁻¹·a)'.
+// and ∂ℓ/∂Λ = Σ z·(e·u + r·m − w·H⁻¹·a)'. That is all for Laplace's approximation.
 func (g *group) addScore(sums []float64) {
 	m, solved := g.step, g.spare
 	clear(m)
+	for _, row := range g.rows {
+		g.pulls[row] = 0
+	}
+	lean, spread := g.addNodes(sums)
+	m[0] = lean
 	for i, row := range g.rows {
 		a := g.aOf(i)
 		copy(solved, a)
 		g.expected.forward(solved)
-		g.pulls[row] = -g.terms[i].Drift * dot(solved, solved) / 2
-		addScaled(m, g.pulls[row], a)
+		c := -spread * g.terms[i].Drift * dot(solved, solved) / 2
+		g.pulls[row] += c
+		addScaled(m, c, a)
 	}
 	g.observed.solve(m)
 	for i, row := range g.rows {
@@ -137,7 +174,7 @@ func (g *group) addScore(sums []float64) {
 		g.expected.solve(solved)
 		for j, z := range g.z[int(row)*g.q:][:g.q] {
 			for k := range j + 1 {
-				sums[j*(j+1)/2+k] += z * (g.pulls[row]*g.u[k] + t.Score*m[k] - t.Expected*solved[k])
+				sums[j*(j+1)/2+k] += z * (g.pulls[row]*g.u[k] + t.Score*m[k] - spread*t.Expected*solved[k])
 			}
 		}
 	}

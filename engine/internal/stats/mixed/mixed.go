@@ -71,7 +71,7 @@ func newModel(p Problem) (*model, error) {
 		}
 	}
 	effects := linear.NewDesign(rows, p.Z)
-	zGram := effects.Moments(0, linear.WithWeights(nil)).Gram
+	zGram := effects.Gram(0, nil)
 	for _, row := range zGram {
 		floats.Scale(1/float64(rows), row)
 	}

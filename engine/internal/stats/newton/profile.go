@@ -10,6 +10,7 @@ import (
 
 	"report/engine/internal/parallel"
 	"report/engine/internal/stats"
+	"report/engine/internal/stats/linear"
 )
 
 // Interval is a confidence interval. It is NaN for an aliased coefficient.
@@ -46,6 +47,9 @@ func (f *Fit) limit(ctx context.Context, column int, cutoff float64) (float64, e
 		return end, nil
 	}
 	start, stride := estimate+cutoff*f.SE[column], f.SE[column]/8
+	if limit := f.directLimit(ctx, column, start, cutoff); !math.IsNaN(limit) {
+		return limit, nil
+	}
 	if f.Status[column] == Infinite {
 		start = f.solver.Start[column]
 		stride = math.Abs(f.escape.travelled[column]) / 64
@@ -60,13 +64,36 @@ func (f *Fit) limit(ctx context.Context, column int, cutoff float64) (float64, e
 	return limit, err
 }
 
-// heldMaximum gives the profile log-likelihood: the maximum with one coefficient held at a value. It tries a warm start
-// first, where the quadratic approximation puts the others, and then the problem's own.
-func (f *Fit) heldMaximum(ctx context.Context, column int, value float64) (float64, error) {
-	warm, free := slices.Clone(f.At), slices.Clone(f.free)
-	if row := f.Inverse[column]; f.Status[column] == Finite {
-		floats.AddScaled(warm, (value-f.At[column])/row[column], row)
+// directLimit is SolveLimit, for a likelihood with a finite maximum.
+func (f *Fit) directLimit(ctx context.Context, column int, guess, cutoff float64) float64 {
+	if f.Monotone() {
+		return math.NaN()
 	}
+	a, unit := &ascent{coef: f.near(column, guess), free: f.free}, linear.Unit(len(f.At), column)
+	return SolveLimit(ctx, f.At[column], guess, cutoff, func(step []float64) (Quadratic, bool) {
+		if step != nil {
+			floats.Add(a.coef, step)
+		}
+		if a.Point = f.solver.Evaluate(a.coef); !a.valid() || !f.solver.factorise(a) {
+			return Quadratic{}, false
+		}
+		return Quadratic{Rise: 2 * (f.LogLik - a.LogLik), Score: a.Score, Unit: unit, Solve: a.factor.Solve}, true
+	})
+}
+
+// near gives the coefficients where the quadratic approximation puts them, if a finite one is moved to a value.
+func (f *Fit) near(column int, value float64) []float64 {
+	coef := slices.Clone(f.At)
+	if row := f.Inverse[column]; f.Status[column] == Finite {
+		floats.AddScaled(coef, (value-f.At[column])/row[column], row)
+	}
+	return coef
+}
+
+// heldMaximum gives the profile log-likelihood: the maximum with one coefficient held at a value. It tries a warm start
+// first, and then the problem's own.
+func (f *Fit) heldMaximum(ctx context.Context, column int, value float64) (float64, error) {
+	warm, free := f.near(column, value), slices.Clone(f.free)
 	free[column] = false
 	for _, start := range [][]float64{warm, slices.Clone(f.solver.Start)} {
 		start[column] = value

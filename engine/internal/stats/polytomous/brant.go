@@ -41,13 +41,13 @@ func (o *Ordinal) Brant(ctx context.Context) (*Brant, error) {
 		return nil, err
 	}
 	b, design := &Brant{cov: make([][][][]float64, len(fits))}, linear.NewDesign(rows, x)
-	risks := lists.Map(fits, func(fit *Multinomial) [][]float64 { return fit.Probabilities(fit.Coef, x, nil, rows) })
+	risks := lists.Map(fits, func(fit *Multinomial) [][]float64 { return fit.Predict(x, nil, rows).Probabilities })
 	for l, later := range fits {
 		b.Slopes = append(b.Slopes, later.Coef[1:])
 		for k, earlier := range fits[:l+1] {
 			weights := floats.MulTo(make([]float64, rows), risks[l][1], risks[k][0])
 			floats.Mul(weights, d.Weights)
-			gram := design.Moments(0, linear.WithWeights(weights)).Gram
+			gram := design.Gram(0, weights)
 			b.cov[l] = append(b.cov[l], lists.Map(later.maximum.Inverse[1:], func(row []float64) []float64 {
 				return linear.Times(earlier.maximum.Inverse, linear.Times(gram, row))[1:]
 			}))

@@ -3,6 +3,7 @@ package polytomous
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,10 +13,7 @@ import (
 )
 
 // Multinomial is the baseline-category logit model log(pₖ/p₀) = x'·βₖ. Its coefficients are β₁, then β₂, and so on.
-type Multinomial struct {
-	*Fit
-	levels int
-}
+type Multinomial struct{ *Fit }
 
 // FitMultinomial takes a design whose first column is the intercept, if it has one, and no offset.
 func FitMultinomial(ctx context.Context, d Data) (*Multinomial, error) {
@@ -30,7 +28,7 @@ func FitMultinomial(ctx context.Context, d Data) (*Multinomial, error) {
 	}
 	design := linear.NewDesign(len(d.Y), x)
 	maximum, err := newton.Maximise(ctx, newton.Problem{Start: start, Evaluate: func(theta []float64) newton.Point {
-		return d.sum(design, len(start), func(s sums) func(int, []entry) { return d.multinomialAdder(s, theta) })
+		return d.multinomialAt(design, theta)
 	}})
 	if err != nil {
 		return nil, err
@@ -41,65 +39,87 @@ func FitMultinomial(ctx context.Context, d Data) (*Multinomial, error) {
 			floats.Sub(combinations[j][j:j+p], centres)
 		}
 	}
-	return &Multinomial{newFit(maximum, lists.UpTo(len(start)), combinations), d.Levels}, nil
+	return &Multinomial{newFit(maximum, lists.UpTo(len(start)), combinations)}, nil
 }
 
-// multinomialAdder adds ℓ = log p(y). The score of βₖ is (1[y = k] − pₖ)·x, and the information between βₖ and βₗ is
-// pₖ·(1[k = l] − pₗ)·x·x'.
-func (d Data) multinomialAdder(s sums, theta []float64) func(row int, x []entry) {
-	p, shares := len(d.X), make([]float64, d.Levels)
-	return func(row int, x []entry) {
-		shares[0] = 0
-		for k := 1; k < d.Levels; k++ {
-			shares[k] = dot(x, theta[(k-1)*p:])
+// multinomialAt sums ℓ = log p(y) over the rows. The score of βₖ is (1[y = k] − pₖ)·x, and the information between βₖ
+// and βₗ is ∂pₖ/∂ηₗ·x·x'.
+func (d Data) multinomialAt(design *linear.Design, theta []float64) newton.Point {
+	p, shares := len(d.X), softmax(design, theta)
+	at := newton.Point{Information: linear.Matrix(len(theta), len(theta))}
+	at.LogLik = linear.SumRows(len(d.Y), func(row int) float64 {
+		if d.Weights[row] == 0 {
+			return 0
 		}
-		y, w := int(d.Y[row]), d.Weights[row]
-		eta := shares[y]
-		*s.logLik += w * (eta - softmax(shares))
-		for k := 1; k < d.Levels; k++ {
-			// 1 − pₖ is summed from the others, so that it keeps its digits where pₖ is nearly 1.
-			rest, residual := floats.Sum(shares[:k])+floats.Sum(shares[k+1:]), -shares[k]
-			if k == y {
-				residual = rest
-			}
-			s.addScore(w*residual, x, (k-1)*p)
-			s.addBlock(w*shares[k]*rest, x, x, (k-1)*p, (k-1)*p)
-			for l := 1; l < k; l++ {
-				s.addBlock(-w*shares[k]*shares[l], x, x, (k-1)*p, (l-1)*p)
+		return d.Weights[row] * math.Log(shares[d.Y[row]][row])
+	})
+	for k := 1; k < d.Levels; k++ {
+		for l := 1; l <= k; l++ {
+			m := design.Moments(0, func(b *linear.Block) float64 {
+				for i, w := range b.Of(d.Weights) {
+					row := b.From + i
+					factor := sensitivity(shares, k, l, row)
+					b.Weight[i], b.Score[i] = w*shares[k][row]*factor, -w*shares[k][row]
+					if int(d.Y[row]) == k {
+						b.Score[i] = w * factor
+					}
+				}
+				return 0
+			})
+			if setBlock(at.Information, m.Gram, (k-1)*p, (l-1)*p); l == k {
+				at.Score = append(at.Score, m.Score...)
 			}
 		}
 	}
+	return at
 }
 
-// softmax turns predictors η into probabilities exp(ηₖ)/Σexp(η), and gives the log of that sum.
-func softmax(values []float64) float64 {
-	most, sum := floats.Max(values), 0.0
-	for k, eta := range values {
-		values[k] = math.Exp(eta - most)
-		sum += values[k]
+// sensitivity gives ∂log pₖ/∂ηₗ = 1[k = l] − pₗ. It sums 1 − pₖ from the others, which keeps its digits near pₖ = 1.
+func sensitivity(shares [][]float64, k, l, row int) (rest float64) {
+	if k != l {
+		return -shares[l][row]
 	}
-	floats.Scale(1/sum, values)
-	return most + math.Log(sum)
+	for other, column := range shares {
+		if other != k {
+			rest += column[row]
+		}
+	}
+	return rest
 }
 
-// Probabilities gives a column for each level, under any coefficients.
-func (m *Multinomial) Probabilities(coefs []float64, x []linear.Column, _ []float64, rows int) [][]float64 {
-	coefs = m.finite(coefs)
-	design, columns := linear.NewDesign(rows, x), [][]float64{make([]float64, rows)}
-	for k := range m.levels - 1 {
-		columns = append(columns, design.Product(nil, coefs[k*len(x):][:len(x)]))
+// softmax gives a column for each level, with the probabilities exp(ηₖ)/Σexp(η).
+func softmax(design *linear.Design, coefs []float64) [][]float64 {
+	columns := [][]float64{make([]float64, design.Rows)}
+	for beta := range slices.Chunk(coefs, len(design.Columns)) {
+		columns = append(columns, design.Product(nil, beta))
 	}
-	linear.EachBlock(rows, func(b *linear.Block) {
-		shares := make([]float64, m.levels)
-		for row := b.From; row < b.To; row++ {
-			for k, column := range columns {
-				shares[k] = column[row]
-			}
-			softmax(shares)
-			for k, column := range columns {
-				column[row] = shares[k]
-			}
+	linear.EachRow(design.Rows, func(row int) {
+		most, sum := 0.0, 0.0
+		for _, column := range columns {
+			most = max(most, column[row])
+		}
+		for _, column := range columns {
+			column[row] = math.Exp(column[row] - most)
+			sum += column[row]
+		}
+		for _, column := range columns {
+			column[row] /= sum
 		}
 	})
 	return columns
+}
+
+// Predict gives the probabilities of some rows.
+func (m *Multinomial) Predict(x []linear.Column, _ []float64, rows int) Prediction {
+	shares := softmax(linear.NewDesign(rows, x), m.finite())
+	return Prediction{Probabilities: shares, Slopes: func(k int) (slopes [][]float64) {
+		for l := 1; l < len(shares); l++ {
+			slope := make([]float64, rows)
+			for row := range slope {
+				slope[row] = shares[k][row] * sensitivity(shares, k, l, row)
+			}
+			slopes = append(slopes, slices.Repeat([][]float64{slope}, len(x))...)
+		}
+		return slopes
+	}}
 }

@@ -37,9 +37,7 @@ func FitOrdinal(ctx context.Context, d Data, link glm.Link) (*Ordinal, error) {
 		}
 	}
 	maximum, err := newton.Maximise(ctx, newton.Problem{Start: start, Evaluate: func(theta []float64) newton.Point {
-		return d.sum(design, size, func(s sums) func(int, []entry) {
-			return func(row int, x []entry) { o.addRow(s, theta, row, x) }
-		})
+		return o.pointAt(design, theta)
 	}})
 	if err != nil {
 		return nil, err
@@ -55,37 +53,54 @@ func FitOrdinal(ctx context.Context, d Data, link glm.Link) (*Ordinal, error) {
 	return o, nil
 }
 
-// addRow adds ℓ = log(F(a) − F(b)), where a and b are the thresholds above and below the row's level, less its
-// predictor η. With P = F(a) − F(b) and the density f, the scores are ℓa = f(a)/P and ℓb = −f(b)/P, and the
+// pointAt sums ℓ = log(F(a) − F(b)) over the rows, where a and b are the thresholds above and below a row's level, less
+// its predictor η. With P = F(a) − F(b) and the density f, the scores are ℓa = f(a)/P and ℓb = −f(b)/P, and the
 // information is Iaa = ℓa² − f'(a)/P, Ibb = ℓb² + f'(b)/P and Iab = ℓa·ℓb. η lowers both a and b.
-func (o *Ordinal) addRow(s sums, theta []float64, row int, x []entry) {
-	cuts, level, w := o.data.Levels-1, int(o.data.Y[row]), o.data.Weights[row]
-	eta := dot(x, theta[cuts:])
-	if o.data.Offset != nil {
-		eta += o.data.Offset[row]
+//
+// One pass gives the slopes' part, and notes what each row adds to its two thresholds, which a second sums up.
+func (o *Ordinal) pointAt(design *linear.Design, theta []float64) newton.Point {
+	d, cuts, size := o.data, o.data.Levels-1, len(theta)
+	type threshold struct{ score, information, shared float64 } // the last is its information with the other one
+	above, below := make([]threshold, len(d.Y)), make([]threshold, len(d.Y))
+	slopes := design.Moments(0, func(block *linear.Block) (logLik float64) {
+		block.Load(block.Eta, d.Offset)
+		design.AddProduct(block, block.Eta, theta[cuts:])
+		for i, eta := range block.Eta {
+			row := block.From + i
+			if w, level := d.Weights[row], int(d.Y[row]); w > 0 {
+				a, b := o.cutAt(theta[:cuts], level, eta), o.cutAt(theta[:cuts], level-1, eta)
+				p := a.less(b)
+				scoreA, scoreB := a.density/p, -b.density/p
+				above[row] = threshold{w * scoreA, w * (scoreA*scoreA - a.slope/p), w * scoreA * scoreB}
+				below[row] = threshold{w * scoreB, w * (scoreB*scoreB + b.slope/p), w * scoreA * scoreB}
+				logLik += w * math.Log(p) // NaN where the thresholds are out of order
+			}
+			a, b := above[row], below[row]
+			block.Score[i], block.Weight[i] = -a.score-b.score, a.information+2*a.shared+b.information
+		}
+		return logLik
+	})
+	at := newton.Point{LogLik: slopes.Deviance, Information: linear.Matrix(size, size)}
+	at.Score = append(make([]float64, cuts), slopes.Score...)
+	setBlock(at.Information, slopes.Gram, cuts, cuts)
+	add := func(k, row int, t threshold) {
+		at.Score[k] += t.score
+		at.Information[k][k] += t.information
+		design.EachEntry(row, func(j int, x float64) { at.Information[cuts+j][k] -= (t.information + t.shared) * x })
 	}
-	a, b := o.cutAt(theta[:cuts], level, eta), o.cutAt(theta[:cuts], level-1, eta)
-	p := a.less(b)
-	scoreA, scoreB := a.density/p, -b.density/p
-	aa, bb, ab := scoreA*scoreA-a.slope/p, scoreB*scoreB+b.slope/p, scoreA*scoreB
-	*s.logLik += w * math.Log(p) // NaN where the thresholds are out of order
-	s.addScore(-w*(scoreA+scoreB), x, cuts)
-	s.addBlock(w*(aa+2*ab+bb), x, x, cuts, cuts)
-	one := []entry{{0, 1}}
-	addThreshold := func(k int, score, information float64) {
-		s.addScore(w*score, one, k)
-		s.addBlock(w*information, one, one, k, k)
-		s.addBlock(-w*(information+ab), x, one, cuts, k)
+	for row, level := range d.Y {
+		k := int(level)
+		if k < cuts {
+			add(k, row, above[row])
+		}
+		if k > 0 {
+			add(k-1, row, below[row])
+		}
+		if k > 0 && k < cuts {
+			at.Information[k][k-1] += above[row].shared
+		}
 	}
-	if level < cuts {
-		addThreshold(level, scoreA, aa)
-	}
-	if level > 0 {
-		addThreshold(level-1, scoreB, bb)
-	}
-	if level > 0 && level < cuts {
-		s.addBlock(w*ab, one, one, level, level-1)
-	}
+	return at
 }
 
 // cut is the latent distribution at a point: F, 1 − F, f and f'. The link's own inverse will not do, since it keeps
@@ -123,11 +138,12 @@ func (o *Ordinal) cutAt(thresholds []float64, k int, eta float64) cut {
 	return cut{below, above, below * above, below * above * (above - below)}
 }
 
-// Probabilities gives a column for each level, under any coefficients.
-func (o *Ordinal) Probabilities(coefs []float64, x []linear.Column, offset []float64, rows int) [][]float64 {
-	coefs = o.finite(coefs)
-	slopes, thresholds := coefs[:len(x)], slices.Clip(coefs[len(x):])
-	etas, columns := linear.NewDesign(rows, x).Product(offset, slopes), linear.Matrix(o.data.Levels, rows)
+// Predict gives the probabilities of some rows. That of a level, F(a) − F(b), has the slope f(a) in the threshold above
+// it, −f(b) in the one below, and minus their sum in η.
+func (o *Ordinal) Predict(x []linear.Column, offset []float64, rows int) Prediction {
+	coefs := o.finite()
+	thresholds, etas := slices.Clip(coefs[len(x):]), linear.NewDesign(rows, x).Product(offset, coefs[:len(x)])
+	columns := linear.Matrix(o.data.Levels, rows)
 	linear.EachRow(rows, func(row int) {
 		lower := o.cutAt(thresholds, -1, etas[row])
 		for k, column := range columns {
@@ -135,5 +151,14 @@ func (o *Ordinal) Probabilities(coefs []float64, x []linear.Column, offset []flo
 			column[row], lower = upper.less(lower), upper
 		}
 	})
-	return columns
+	return Prediction{Probabilities: columns, Slopes: func(k int) [][]float64 {
+		inEta, inAbove, inBelow := make([]float64, rows), make([]float64, rows), make([]float64, rows)
+		for row, eta := range etas {
+			inAbove[row], inBelow[row] = o.cutAt(thresholds, k, eta).density, -o.cutAt(thresholds, k-1, eta).density
+			inEta[row] = -inAbove[row] - inBelow[row]
+		}
+		inCuts := slices.Repeat([][]float64{make([]float64, rows)}, len(thresholds)+2) // with those at −∞ and +∞
+		inCuts[k], inCuts[k+1] = inBelow, inAbove
+		return append(slices.Repeat([][]float64{inEta}, len(x)), inCuts[1:len(inCuts)-1]...)
+	}}
 }

@@ -47,59 +47,21 @@ func (d Data) centred() (x []linear.Column, centres []float64) {
 	return x, centres
 }
 
-// entry is one nonzero derivative of a linear predictor in a parameter.
-type entry struct {
-	parameter int
-	value     float64
-}
-
-// sums gathers a log-likelihood and its derivatives.
-type sums struct {
-	logLik             *float64
-	score, information []float64 // the information is square, and only its lower triangle is filled
-}
-
-// addScore adds the derivative ∂ℓ/∂η of the predictor with these entries, each moved along by some places.
-func (s sums) addScore(derivative float64, entries []entry, along int) {
-	for _, e := range entries {
-		s.score[along+e.parameter] += derivative * e.value
-	}
-}
-
-// addBlock adds weight·u·v' to the block of the information that starts at a row and a column.
-func (s sums) addBlock(weight float64, u, v []entry, row, column int) {
-	for _, a := range u {
-		into, scale := s.information[(row+a.parameter)*len(s.score)+column:], weight*a.value
-		for _, b := range v {
-			into[b.parameter] += scale * b.value
+// setBlock copies a symmetric matrix, given by its lower triangle, to the block that starts at a row and a column.
+func setBlock(into, lower [][]float64, row, column int) {
+	for j, values := range lower {
+		for k, value := range values {
+			into[row+j][column+k], into[row+k][column+j] = value, value
 		}
 	}
 }
 
-// sum adds up the rows on all cores. Each call of newAdder gives the function that one core uses to add a row, given
-// the nonzero entries of its predictors.
-func (d Data) sum(design *linear.Design, size int, newAdder func(sums) func(row int, x []entry)) newton.Point {
-	split := func(all []float64) sums { return sums{&all[0], all[1 : 1+size], all[1+size:]} }
-	total := split(linear.Sweep(len(d.Y), 1+size+size*size, func(b *linear.Block, all []float64) {
-		add := newAdder(split(all))
-		var x []entry
-		gather := func(j int, value float64) { x = append(x, entry{j, value}) }
-		for row := b.From; row < b.To; row++ {
-			if x = x[:0]; d.Weights[row] > 0 {
-				design.EachEntry(row, gather)
-				add(row, x)
-			}
-		}
-	}))
-	information := slices.Collect(slices.Chunk(total.information, size))
-	return newton.Point{LogLik: *total.logLik, Score: total.score, Information: information}
-}
-
-func dot(x []entry, coef []float64) (sum float64) {
-	for _, e := range x {
-		sum += e.value * coef[e.parameter]
-	}
-	return sum
+// Prediction is what a model says of some rows.
+type Prediction struct {
+	Probabilities [][]float64 // a column for each level
+	// Slopes gives a column for each coefficient: the derivative of a level's probability in the linear predictor or
+	// the threshold that the coefficient is part of. Times the coefficient's own column, that is the derivative in it.
+	Slopes func(level int) [][]float64
 }
 
 // Fit is a fitted model, with its coefficients in the order and the units of R's.
@@ -160,10 +122,10 @@ func (f *Fit) Intervals(ctx context.Context, level float64, coefs []int) ([]newt
 	}), nil
 }
 
-// finite replaces each coefficient that is not finite by the solver's last value, at which probabilities have their
-// limits. Infinities of both signs would otherwise meet in one predictor.
-func (f *Fit) finite(coefs []float64) []float64 {
-	coefs = slices.Clone(coefs)
+// finite gives the coefficients, with the solver's last value for each that is not finite: there the probabilities have
+// their limits. Infinities of both signs would otherwise meet in one predictor.
+func (f *Fit) finite() []float64 {
+	coefs := slices.Clone(f.Coef)
 	for j, value := range coefs {
 		if !number.IsFinite(value) {
 			coefs[j] = floats.Dot(f.combinations[j], f.maximum.At)

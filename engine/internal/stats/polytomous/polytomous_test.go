@@ -67,8 +67,33 @@ func TestAnEmptyCellIsInfiniteAndItsProbabilityZero(t *testing.T) {
 	if !slices.Equal(fit.Status, want) || !math.IsInf(fit.Coef[3], -1) {
 		t.Fatalf("%v: %v", fit.Coef, fit.Status)
 	}
-	shares := fit.Probabilities(fit.Coef, d.X, nil, len(d.Y))
+	shares := fit.Predict(d.X, nil, len(d.Y)).Probabilities
 	if math.Abs(shares[0][3]-0.75) > 1e-8 || shares[2][3] > 1e-8 {
 		t.Errorf("the probabilities are %v", shares)
 	}
+}
+
+func TestSlopesAreTheDerivativesOfTheProbabilities(t *testing.T) {
+	law.Check(t, func(t *rapid.T) {
+		d := drawTable(t)
+		ordinal, errOrdinal := FitOrdinal(t.Context(), d, glm.CLogLog)
+		multinomial, errMultinomial := FitMultinomial(t.Context(), d)
+		if errOrdinal != nil || errMultinomial != nil {
+			t.Fatal(errOrdinal, errMultinomial)
+		}
+		const exposed, step = 3, 1e-7 // that row's predictor is 1
+		level := rapid.IntRange(0, 2).Draw(t, "level")
+		for fit, predict := range map[*Fit]func([]linear.Column, []float64, int) Prediction{
+			ordinal.Fit: ordinal.Predict, multinomial.Fit: multinomial.Predict,
+		} {
+			at := predict(d.X, nil, len(d.Y))
+			for j, slopes := range at.Slopes(level) {
+				fit.Coef[j] += step
+				rise := predict(d.X, nil, len(d.Y)).Probabilities[level][exposed] - at.Probabilities[level][exposed]
+				if fit.Coef[j] -= step; math.Abs(rise/step-slopes[exposed]) > 1e-6 {
+					t.Fatalf("the slope in coefficient %d is %g, want %g", j, slopes[exposed], rise/step)
+				}
+			}
+		}
+	})
 }

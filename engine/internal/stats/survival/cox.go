@@ -118,7 +118,7 @@ func (p *partial) clusterScores(clusters []int32) (score []float64, meat [][]flo
 		}
 		score[j] = floats.Sum(columns[j].Values)
 	})
-	return score, linear.NewDesign(count, columns).Moments(0, linear.WithWeights(nil)).Gram
+	return score, linear.NewDesign(count, columns).Gram(0, nil)
 }
 
 // scoreResiduals gives each row's share of the score of a column, w·∫ (x − x̄(t)) dM(t), where M is its martingale.

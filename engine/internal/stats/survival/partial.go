@@ -202,5 +202,5 @@ func (p *partial) squaredMeans(g func(t int) float64) [][]float64 {
 		}
 		columns[j].Values = values
 	})
-	return linear.NewDesign(nodes, columns).Moments(0, linear.WithWeights(weights)).Gram
+	return linear.NewDesign(nodes, columns).Gram(0, weights)
 }

@@ -116,7 +116,7 @@ func (o *outcome) with(d fitting.Design) polytomous.Data {
 
 // predicting is a model of package polytomous.
 type predicting interface {
-	Probabilities(coefs []float64, x []glm.Column, offset []float64, rows int) [][]float64
+	Predict(x []glm.Column, offset []float64, rows int) polytomous.Prediction
 }
 
 // fit is all that the two kinds share once they are fitted.
@@ -132,8 +132,8 @@ func (f *fit) Covariance() [][]float64             { return f.maximum.Cov }
 func (f *fit) Levels() []string                    { return f.levels }
 func (f *fit) deviance() float64                   { return -2 * f.maximum.LogLik }
 
-func (f *fit) Probabilities(coefs []float64, rows fitting.Rows) [][]float64 {
-	return f.model.Probabilities(coefs, rows.X, rows.Offset, rows.Len)
+func (f *fit) PredictLevels(rows fitting.Rows) polytomous.Prediction {
+	return f.model.Predict(rows.X, rows.Offset, rows.Len)
 }
 
 func (f *fit) Likelihood() fitting.Likelihood {
