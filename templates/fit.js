@@ -100,7 +100,10 @@ const fitSlide = (() => {
     slide.classList.remove("runs-on");
     body.classList.remove("scrolls");
     setCodeAside(slide, []);
-    for (const plot of all(".plot", body)) plot.style.setProperty("--height", `${plot.getAttribute("height")}px`);
+    for (const plot of all(".plot", body)) { // by these slides.css keeps its labels readable
+      const frame = plot.parentElement?.style;
+      for (const side of ["width", "height"]) frame?.setProperty(`--${side}`, plot.getAttribute(side));
+    }
     if (!modes.contains("stage")) shrinkWide(body, () => 1);
     else if (!fitStage(slide, body)) slide.classList.toggle("runs-on", modes.contains("sheets"));
     if (body.classList.toggle("scrolls", isTooTall(body))) body.tabIndex = 0;

@@ -139,6 +139,10 @@ const presenter = (() => {
   });
   addEventListener("hashchange", followAddress);
   for (const change of ["toggle", "load"]) deck.addEventListener(change, layOut, true);
+  deck.addEventListener("toggle", ({ target }) => {
+    const fold = /** @type {Element} */ (target);
+    if (fold.matches(".set-aside")) fold.scrollIntoView(); // its result comes next
+  }, true);
   document.fonts.forEach((font) => font.load().then(layOut));
   new ResizeObserver(layOut).observe(deck);
 

@@ -12,7 +12,7 @@ import (
 // TestEveryPage holds the fixtures, the lessons and the gallery to what is promised of any page.
 func TestEveryPage(t *testing.T) {
 	for _, path := range []string{
-		"testdata/blocks.md", "testdata/awkward.md", "../../docs/gallery.md", "../../lectures",
+		"testdata/blocks.md", "testdata/awkward.md", "testdata/crowded.md", "../../docs/gallery.md", "../../lectures",
 	} {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			pages := build(t, path)
@@ -77,6 +77,7 @@ func (b *tab) auditPaper(width int64) {
 	b.emulate("print", "dark")
 	b.resize(width, 720)
 	b.expectNone("on paper", "lostOnPaper()")
+	b.expectLegible("on paper", "main", sevenPoints)
 	b.expect(`getComputedStyle(document.body).backgroundColor`, "rgb(255, 255, 255)")
 	b.emulate("", "light")
 	b.do(`dispatchEvent(new Event("afterprint"))`)

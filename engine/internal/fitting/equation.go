@@ -118,15 +118,18 @@ func (m *Model) texSum(sum []design.Summand, digits int) string {
 		width += size
 	}
 	for _, summand := range sum {
-		sign, factors, size := "+", []string{texNumber(math.Abs(summand.Weight), digits)}, digits+6
+		sign, product, size := "+", texNumber(math.Abs(summand.Weight), digits), digits+6
 		if summand.Weight < 0 {
 			sign = "-"
 		}
-		for _, atom := range summand.Atoms {
+		for i, atom := range summand.Atoms {
 			written, read := m.texAtom(atom)
-			factors, size = append(factors, written), size+read
+			if size += read; i > 0 && size > lineWidth { // an interaction of long labels
+				product += newLine + `\qquad`
+			}
+			product += ` \times ` + written
 		}
-		add(sign, strings.Join(factors, ` \times `), size)
+		add(sign, product, size)
 	}
 	for _, offset := range m.formula.Offsets {
 		source := offset.Node.Args[0].Node.String()

@@ -16,7 +16,7 @@ func asArithmetic(equation string) string {
 	_, sum, _ := strings.Cut(equation, " = ")
 	sum, _, _ = strings.Cut(strings.ReplaceAll(sum, `\\ & `, ""), `\\`)
 	for _, rule := range [][2]string{
-		{`\\end\{aligned\}|\{\} &|\{,\}`, ""},
+		{`\\end\{aligned\}|\{\} &|\{,\}|\\qquad`, ""},
 		{`\\ensuremath\{\\text\{([^}]*)\}\}`, "$1"}, {`\\ensuremath\{(\d)\}`, "$1"}, {`\\times`, "*"},
 		{` \\cdot 10\^\{(-?\d+)\}`, "e$1"}, {`\(([^()]*)\)_\{\+\}`, "pmax($1, 0)"},
 		{`((?:factor|ordered)\(\w+\))_\{(\d)\}`, `(as.character($1) == "$2")`}, {`\^\{(\d)\}`, "^$1"},
@@ -54,5 +54,14 @@ func TestTheEquationGivesTheConstantsThatATermTookFromTheData(t *testing.T) {
 		if got := m.Equation(0); !strings.Contains(got, tex.Escape(want)) {
 			t.Errorf("%s lacks %s", got, want)
 		}
+	}
+}
+
+func TestAnInteractionOfLongNamesTakesTwoLines(t *testing.T) {
+	const weight, smoking = "weight_at_the_last_menstrual_period", "smoked_at_any_time_in_the_pregnancy"
+	m := newSession(t).fit("m", "data: mutate(bw, "+weight+" = lwt, "+smoking+" = smoke)\n"+
+		"formula: low ~ "+weight+":"+smoking)
+	if got, want := m.Equation(0), tex.Escape(weight)+` \\ & \qquad \times `; !strings.Contains(got, want) {
+		t.Errorf("%s lacks %s", got, want)
 	}
 }

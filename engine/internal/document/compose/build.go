@@ -80,6 +80,7 @@ type build struct {
 	writer   *render.Writer
 	embedded []project.File
 	script   *script.Script // the R shown so far
+	toFold   []string       // its statements that await a fold
 	isExport bool
 	filled   map[*markdown.Directive]directive // those that have awaited their parameters
 
@@ -228,10 +229,8 @@ func (b *build) directiveHTML(at *markdown.Directive) (string, error) {
 	if err == nil {
 		err = b.review(at, written, b.shown[earlier:])
 	}
-	if shown := b.codeShown(read, uses); shown != "" && err == nil {
-		var code string
-		code, err = b.codeHTML(read, uses, shown)
-		written = code + written
+	if err == nil {
+		written, err = b.withCode(at, read, uses, written)
 	}
 	return written, diag.At(at.Command.Pos, err)
 }

@@ -13,6 +13,7 @@ import (
 	"report/engine/internal/files/project"
 	"report/engine/internal/lang/expr"
 	"report/engine/internal/lang/inline"
+	"report/engine/internal/lang/markdown"
 	"report/engine/internal/lang/rcode"
 	"report/engine/internal/lang/spec"
 )
@@ -124,7 +125,25 @@ func (b *build) shownPassage(read directive, uses []string) (*script.Passage, er
 	return b.passage(read, uses, false)
 }
 
-func (b *build) codeHTML(read directive, uses []string, shown string) (string, error) {
+// withCode puts a directive's code above its result. Folded code that has no result waits for a directive that comes
+// right after it, so that two folds never stand on each other.
+func (b *build) withCode(at *markdown.Directive, read directive, uses []string, result string) (string, error) {
+	open, err := b.writeCode(read, uses)
+	next, isFollowed := at.NextSibling().(*markdown.Directive)
+	if open+result == "" && isFollowed && !b.outline.Hides(next) {
+		return "", err
+	}
+	fold := foldedCode("R code", b.toFold)
+	b.toFold = nil
+	return fold + open + result, err
+}
+
+// writeCode gives a directive's open code as HTML, or adds its folded code to what awaits a fold.
+func (b *build) writeCode(read directive, uses []string) (string, error) {
+	shown := b.codeShown(read, uses)
+	if shown == "" {
+		return "", nil
+	}
 	if b.script == nil {
 		b.script = b.newScript()
 	}
@@ -133,17 +152,14 @@ func (b *build) codeHTML(read directive, uses []string, shown string) (string, e
 	if err != nil {
 		return "", err
 	}
-	setup, helpers := slices.Concat(p.Setup, b.script.Attach(p.Optional)), ""
+	setup := slices.Concat(p.Setup, b.script.Attach(p.Optional))
+	own := slices.Concat(p.Definitions, []string{p.Result})
 	if shown == codeFolded {
-		setup = append(setup, p.Helpers...)
-	} else {
-		helpers = foldedCode("R functions and settings for the code below", p.Helpers)
+		b.toFold = slices.Concat(b.toFold, setup, p.Helpers, own)
+		return "", nil
 	}
-	statements := slices.Concat(setup, p.Definitions, []string{p.Result})
-	if shown == codeFolded {
-		return foldedCode("R code", statements), nil
-	}
-	code := script.Join(statements...)
+	helpers := foldedCode("R functions and settings for the code below", p.Helpers)
+	code := script.Join(append(setup, own...)...)
 	if code == "" {
 		return helpers, nil
 	}
