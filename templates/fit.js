@@ -74,7 +74,7 @@ const fitSlide = (() => {
 
   /**
    * Opened code stays in its place while the slide is comfortable to read. Longer code would push its result out of
-   * sight, so it goes beside it. What paper cannot hold at a readable size runs on to more sheets.
+   * sight, so it goes aside. What paper cannot hold at a readable size runs on to more sheets.
    * @param {HTMLElement} slide
    * @param {HTMLElement} body
    */
@@ -88,16 +88,20 @@ const fitSlide = (() => {
     if (shrink(body, comfortableText)) return true;
     const aside = setCodeAside(slide, code);
     const fits = shrink(body, scrollingText);
-    if (!onPaper || (fits && !isTooTall(aside))) return true;
+    if (fits && !(onPaper && isTooTall(aside))) return true;
+    if (!onPaper) { // a wide result may fit above its code; if not, it scrolls beside it
+      slide.classList.add("code-below");
+      return slide.classList.toggle("code-below", shrink(body, scrollingText)) || shrink(body, scrollingText);
+    }
     slide.classList.remove("with-code"); // the code follows the result
-    shrink(body, least);
+    if (!shrink(body, least)) setCodeAside(slide, []); // or stays with it, if the slide itself takes several sheets
     return false;
   }
 
   /** @param {HTMLElement} slide */
   return (slide) => {
     const [body] = all(".slide-body", slide);
-    slide.classList.remove("runs-on");
+    slide.classList.remove("runs-on", "code-below");
     body.classList.remove("scrolls");
     setCodeAside(slide, []);
     for (const plot of all(".plot", body)) { // by these slides.css keeps its labels readable

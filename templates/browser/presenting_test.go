@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -71,6 +72,25 @@ func TestAKeyAfterAClickMovesTheDeck(t *testing.T) {
 			b.press(key)
 			b.expect(slide, before+1)
 		}
+	}
+}
+
+func TestAFiguresControlsKeepTheirKeysOnlyForTheKeyboard(t *testing.T) {
+	b := open(t, build(t, "testdata/interactive.md")["interactive-instructor-slides.html"])
+	for _, control := range []string{".sigmoid input", ".sigmoid-likelihood button", ".calculator select"} {
+		number := eval[int](b, `Number($("`+control+`").closest(".slide").dataset.number)`)
+		show := fmt.Sprintf("location.hash = %d; settled()", number)
+		b.do(show)
+		b.do(`$("` + control + `").focus()`)
+		key := map[bool]string{true: " ", false: kb.ArrowDown}[strings.HasSuffix(control, "button")]
+		b.press(key)
+		b.expect(`[slideNumber(), document.activeElement.matches("`+control+`")]`, fmt.Sprint(number, ",true"))
+		b.click(control)
+		if strings.HasSuffix(control, "select") {
+			b.press(kb.Enter) // closes its list
+		}
+		b.press(kb.ArrowRight)
+		b.expect(slide, number+1)
 	}
 }
 

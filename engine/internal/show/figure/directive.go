@@ -6,6 +6,7 @@ package figure
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -105,14 +106,14 @@ func (d *Directive) Draw(host spec.Host) (*Figure, error) {
 	if len(d.panels)%3 == 0 {
 		columns = 3
 	}
-	figure := &Figure{HTML: head + `<div class="plot-panels of-` + strconv.Itoa(columns) + `">`}
+	figure, widest := &Figure{}, 0.0
 	alt, err := whole.Alt.fill(host)
 	problems = append(problems, err)
 	for i, k := range d.panels {
 		panel, err := drawKind(k, host, func(plot *plots.Plot) {
 			plot.MaxBytes = plots.MaxBytes / len(d.panels)
 			plot.Width = cmp.Or(plot.Width, max(250, cmp.Or(whole.Width, plots.DefaultWidth)/float64(columns)))
-			plot.Height = cmp.Or(plot.Height, whole.Height)
+			plot.Height, widest = cmp.Or(plot.Height, whole.Height), max(widest, plot.Width)
 			if i == 0 && len(alt) > 0 && k.keys().Alt == nil {
 				plot.Alt = alt.String()
 			}
@@ -123,7 +124,9 @@ func (d *Directive) Draw(host spec.Host) (*Figure, error) {
 			figure.Data.add(panel.Data)
 		}
 	}
-	figure.HTML += "</div>"
+	// Paper and slides put no more panels in a row than can be read at their width.
+	const panels = `%s<div class="plot-panels of-%d" style="--panel: %.0fpx">%s</div>`
+	figure.HTML = fmt.Sprintf(panels, head, columns, widest, figure.HTML)
 	return figure, errors.Join(problems...)
 }
 
