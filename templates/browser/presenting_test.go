@@ -85,10 +85,8 @@ func TestAFiguresControlsKeepTheirKeysOnlyForTheKeyboard(t *testing.T) {
 		key := map[bool]string{true: " ", false: kb.ArrowDown}[strings.HasSuffix(control, "button")]
 		b.press(key)
 		b.expect(`[slideNumber(), document.activeElement.matches("`+control+`")]`, fmt.Sprint(number, ",true"))
-		b.click(control)
-		if strings.HasSuffix(control, "select") {
-			b.press(kb.Enter) // closes its list
-		}
+		b.click(".current h2") // a click on a select itself would open a list that is the browser's
+		b.do(`$("` + control + `").focus()`)
 		b.press(kb.ArrowRight)
 		b.expect(slide, number+1)
 	}
