@@ -9,17 +9,25 @@ import (
 	"testing"
 )
 
-// TestEveryPage holds the fixtures, the lessons and the gallery to what is promised of any page.
+// TestEveryPage holds the fixtures and the gallery to what is promised of any page.
 func TestEveryPage(t *testing.T) {
 	for _, path := range []string{
-		"testdata/blocks.md", "testdata/awkward.md", "testdata/crowded.md", "../../docs/gallery.md", "../../lectures",
+		"testdata/blocks.md", "testdata/awkward.md", "testdata/crowded.md", "../../docs/gallery.md",
 	} {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			pages := build(t, path)
-			for _, name := range slices.Sorted(maps.Keys(pages)) {
-				t.Run(name, func(t *testing.T) { audit(open(t, pages[name])) })
-			}
-		})
+		t.Run(filepath.Base(path), func(t *testing.T) { auditEach(t, build(t, path)) })
+	}
+}
+
+// TestEveryLesson does the same for each lesson in both formats, and for the course's index.
+func TestEveryLesson(t *testing.T) {
+	for _, format := range []string{"page", "slides"} {
+		t.Run(format, func(t *testing.T) { auditEach(t, buildAs(t, "../../lectures", format)) })
+	}
+}
+
+func auditEach(t *testing.T, pages map[string]string) {
+	for _, name := range slices.Sorted(maps.Keys(pages)) {
+		t.Run(name, func(t *testing.T) { audit(open(t, pages[name])) })
 	}
 }
 
@@ -57,6 +65,8 @@ func auditPage(b *tab) {
 	b.resize(1280, 720)
 	b.expectNone("on a laptop", "sidewaysScroll()")
 	b.auditAccessibility()
+	b.resize(390, 760)
+	b.expectNone("on a phone", "faultsAtThisWidth()")
 }
 
 func auditDeck(b *tab) {
@@ -66,6 +76,8 @@ func auditDeck(b *tab) {
 	b.expectNone("on a laptop", "clippedSlides()")
 	b.resize(390, 760)
 	b.expectNone("on a phone", "clippedSlides()")
+	b.loadAxe()
+	b.expectNone("on a phone", "faultsAtThisWidth()")
 	b.resize(1280, 720)
 	// As sheets, every slide shows at once.
 	b.do(`dispatchEvent(new Event("beforeprint"))`)
