@@ -199,10 +199,11 @@ func (p *Page) Label() string {
 	return label
 }
 
-// Build makes the page in memory. Of options it takes Cache, Results, Index and Script.
+// Build makes the page in memory. Of options it takes Cache, Results, Index, Reaches and Script.
 func (p *Page) Build(ctx context.Context, options engine.Options) (*engine.Output, error) {
 	own := p.options
 	own.Cache, own.Results, own.Index, own.Script = options.Cache, options.Results, options.Index, options.Script
+	own.Reaches = options.Reaches
 	own.Navigation.Texts = p.searchedTexts()
 	output, err := p.build(ctx, own)
 	if p.isSearched && ctx.Err() == nil {

@@ -192,7 +192,11 @@ func (r *runner) wantsResults() bool { return r.Results || r.ResultsFile != "" }
 // finish builds and writes the i-th page, and tells what became of it.
 func (r *runner) finish(ctx context.Context, i int) {
 	page, to := r.pages[i], r.destinations[i]
-	output, err := page.Build(ctx, engine.Options{Cache: &r.cache, Results: r.wantsResults(), Index: r.Index})
+	options := engine.Options{Cache: &r.cache, Results: r.wantsResults(), Index: r.Index}
+	if page.plain { // another edition is built to stand beside the published pages, which this run may lack
+		options.Reaches = func(link string) bool { return r.reaches(i, link) }
+	}
+	output, err := page.Build(ctx, options)
 	if ctx.Err() != nil {
 		return
 	}
