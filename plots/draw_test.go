@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -167,7 +168,8 @@ func TestJitterIsSeeded(t *testing.T) {
 func TestStyleSheetHasThePalette(t *testing.T) {
 	css := string(must(os.ReadFile("../templates/plots.css")))
 	for i := range tones {
-		if class := tone(i, tones).Class; !strings.Contains(css, "."+class+" { color: light-dark(") {
+		class := tone(i, tones).Class
+		if !regexp.MustCompile(`\.` + class + ` \{.* color: light-dark\(`).MatchString(css) {
 			t.Errorf("%s has no colours", class)
 		}
 	}
