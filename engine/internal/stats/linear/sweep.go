@@ -11,6 +11,7 @@ import (
 const (
 	blockRows   = 256     // a block of every column stays in the processor's cache
 	pieceRows   = 4096    // the least work worth handing to another core
+	wideSums    = 1024    // a row that adds to so many sums, as in a wide Gram matrix, is twice that work
 	mostPieces  = 32      // that one sweep is cut into
 	mostPartial = 1 << 22 // numbers in the pieces' partial sums together
 )
@@ -65,7 +66,8 @@ func room[T any](buffer *[]T, n int) []T {
 // Sweep visits all rows in blocks, on all cores, and gives the width sums that
 // visit adds to. The order of addition depends on rows and width alone.
 func Sweep(rows, width int, visit func(b *Block, sums []float64)) []float64 {
-	pieces := max(1, min(rows/pieceRows, mostPieces, max(2, mostPartial/(width+1)))&^1)
+	fewestRows := max(blockRows, pieceRows/(1+width/wideSums))
+	pieces := max(1, min(rows/fewestRows, mostPieces, max(2, mostPartial/(width+1)))&^1)
 	partial := make([][]float64, pieces)
 	parallel.Each(pieces, func(piece int) {
 		b := blocks.Get().(*Block)
