@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"report/engine/base/diag"
+	"report/engine/base/lists"
+	"report/engine/internal/document/edition"
 )
 
 // A key that is withdrawn from a course must leave the published folder, and nothing else there may be touched. So each
@@ -41,7 +43,17 @@ func (s stamp) on(html []byte) []byte {
 func digest(content []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(content)) }
 
 // release stands for a lesson in the edition that its course publishes.
-func (d *document) release() string { return digest([]byte(d.Lesson() + " " + d.Edition())) }
+func (d *document) release() string { return d.releaseOf(d.Edition()) }
+
+func (d *document) releaseOf(edition string) string {
+	return digest([]byte(d.Lesson() + " " + edition))
+}
+
+// withdrawnReleases stands for the lesson in each edition that shows more than its course publishes.
+func (d *document) withdrawnReleases() []string {
+	editions := edition.Editions()
+	return lists.Map(editions[slices.Index(editions, d.Edition())+1:], d.releaseOf)
+}
 
 // isPublished reports whether a plain build of its course would make this page under this name, whatever asked for it.
 func (p *Plan) isPublished(ctx context.Context, page *Page, name string) bool {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"report/engine"
+	"report/engine/base/diag"
 	"report/engine/base/lists"
 	"report/engine/internal/document/edition"
 	"report/engine/internal/parallel"
@@ -60,7 +61,8 @@ func (p *Page) searchedTexts() []templates.LessonText {
 // lessonText joins the text of a lesson's page and slides, for an index of this edition. Of the slides it keeps only
 // what the page lacks.
 func lessonText(pages []*Page, indexEdition string, addressOf func(*Page) string) templates.LessonText {
-	text, known := templates.LessonText{Key: pages[0].document.release()}, map[string]bool{}
+	key := pages[0].document.releaseOf(pages[0].options.Edition)
+	text, known := templates.LessonText{Key: key}, map[string]bool{}
 	isKnown := func(line string) bool { return known[line] }
 	for _, page := range pages {
 		read := page.read.Load()
@@ -110,17 +112,37 @@ func (r *runner) amendIndexes() error {
 			lessonsOf[index][key] = append(lessonsOf[index][key], page)
 		}
 	}
-	inCourse := func(page *Page) string { return address(indexName, page.published) }
 	var problems []error
 	for index, lessons := range lessonsOf {
-		problems = append(problems, amend(index, func(key string) *templates.LessonText {
-			if lessons[key] == nil {
-				return nil
-			}
-			return new(lessonText(lessons[key], edition.Student, inCourse))
-		}))
+		problems = append(problems, r.amendIndex(index, lessons))
 	}
 	return errors.Join(problems...)
+}
+
+// amendIndex puts each lesson's text in place of that of its own edition, or of a fuller one that has been withdrawn.
+func (r *runner) amendIndex(index string, lessons map[string][]*Page) error {
+	withdrawn := map[string][]*Page{}
+	for _, pages := range lessons {
+		for _, key := range pages[0].document.withdrawnReleases() {
+			withdrawn[key] = pages
+		}
+	}
+	inCourse := func(page *Page) string { return address(indexName, page.published) }
+	return amend(index, func(key string) *templates.LessonText {
+		pages := lessons[key]
+		if withdrawn[key] != nil {
+			pages = withdrawn[key]
+			message := "a withdrawn edition of " + pages[0].Source() + " is still listed; build the course to remove it"
+			warning := &diag.Problem{Pos: diag.Pos{File: index}, Warning: true, Message: message}
+			r.summary.Warnings = append(r.summary.Warnings, warning)
+		}
+		if pages == nil {
+			return nil
+		}
+		text := lessonText(pages, edition.Student, inCourse)
+		text.Key = key // which says what the index lists
+		return &text
+	})
 }
 
 // forgetLessons empties the search of the index in a folder, until that is built again.

@@ -142,6 +142,25 @@ func TestALessonBuiltAloneAmendsTheIndex(t *testing.T) {
 	}
 }
 
+func TestALessonBuiltAloneTakesItsWithdrawnKeyFromTheSearch(t *testing.T) {
+	c := newCourse(t)
+	lesson := Request{Paths: []string{filepath.Join(c.folder, "released.md")}}
+	c.build(AllEditions, Run{})
+	buildTo(t, lesson, Run{Output: c.site})
+	c.expect("index.html", "OPEN PROJECTED ANN PRINTED") // which lists only the students' pages
+
+	c.build("", Run{})
+	writeFiles(t, c.folder, map[string]string{
+		"course.yaml": courseLessons + ", released.md]\n", "released.md": "LATER [RELEASED]{.solution}\n",
+	})
+	for range 2 {
+		if warnings := buildTo(t, lesson, Run{Output: c.site}).Warnings; len(warnings) != 1 {
+			t.Errorf("the key is still listed, and the warnings are %v", warnings)
+		}
+		c.expect("index.html", "OPEN PROJECTED ANN PRINTED LATER")
+	}
+}
+
 func TestTextIsReadAsItIsShown(t *testing.T) {
 	c := course{t, t.TempDir(), t.TempDir()}
 	writeFiles(t, c.folder, map[string]string{
