@@ -41,11 +41,15 @@ func newDial(m fitted, input string, given *expr.Node, env expr.Env, positions f
 	}
 	wanted := m.Typical(input)
 	if !d.isList {
-		amounts := slices.DeleteFunc(slices.Clone(column.Numbers), func(x float64) bool { return !number.IsFinite(x) })
-		d.low, d.high = slices.Min(amounts), slices.Max(amounts)
-		isWhole := !slices.ContainsFunc(amounts, func(x float64) bool { return x != math.Trunc(x) })
-		d.values = &frame.Vector{Kind: max(column.Kind, frame.Double), Numbers: d.roundValues(positions, isWhole)}
+		amounts := countedAmounts(column.Numbers, m.Weights())
+		if len(amounts) == 0 {
+			return d, fmt.Errorf("no row that has any weight in %s has a value of %s", m.Name, input)
+		}
 		wanted = frame.Doubles(stat.Mean(amounts, nil))
+		slices.Sort(amounts)
+		d.low, d.high = amounts[0], amounts[len(amounts)-1]
+		values := d.roundValues(slices.Compact(amounts), positions)
+		d.values = &frame.Vector{Kind: max(column.Kind, frame.Double), Numbers: values}
 	}
 	if given != nil {
 		chosen, err := env.EvalVector(given)
@@ -65,6 +69,16 @@ func newDial(m fitted, input string, given *expr.Node, env expr.Env, positions f
 		d.start = floats.NearestIdx(d.values.Numbers, wanted.Numbers[0])
 	}
 	return d, nil
+}
+
+// countedAmounts leaves out rows with no weight or no trials, of which the model has learnt nothing.
+func countedAmounts(column, weights []float64) (amounts []float64) {
+	for row, x := range column {
+		if weights[row] > 0 && number.IsFinite(x) {
+			amounts = append(amounts, x)
+		}
+	}
+	return amounts
 }
 
 // take adds one value of the author's to those on offer, or puts several in their place.
@@ -103,9 +117,9 @@ func (d *dial) isOutside(x float64) bool {
 	return !(asShown(x) >= asShown(d.low) && asShown(x) <= asShown(d.high))
 }
 
-// roundValues gives the multiples of a round step that lie within the range. The step is a power of ten, unless that
-// leaves too few.
-func (d *dial) roundValues(most float64, isWhole bool) (values []float64) {
+// roundValues gives the multiples of a round step that lie within the range of the amounts, which are sorted and
+// distinct. The step is a power of ten, unless that leaves too few.
+func (d *dial) roundValues(amounts []float64, most float64) (values []float64) {
 	if asShown(d.low) == asShown(d.high) {
 		return []float64{asShown(d.low)}
 	}
@@ -114,13 +128,35 @@ func (d *dial) roundValues(most float64, isWhole bool) (values []float64) {
 	if fewest := min(most/2.5, 40); span/step < fewest {
 		step, _ = roundStep(span / fewest)
 	}
-	if isWhole {
+	if !slices.ContainsFunc(amounts, func(x float64) bool { return x != math.Trunc(x) }) {
 		step = max(step, 1)
 	}
 	for i := range int(span/step) + 3 {
 		values = append(values, asShown((math.Floor(d.low/step)+float64(i))*step))
 	}
-	return slices.DeleteFunc(values, d.isOutside)
+	// A crowd is a tenth of the amounts at 400 positions, and more than there are at 40, where size matters most. It is
+	// never under ten, so whole numbers keep whole steps.
+	crowd := max(10, len(amounts)*40/int(most))
+	values = append(values, finerValues(amounts, step, crowd)...)
+	slices.Sort(values)
+	return slices.DeleteFunc(slices.Compact(values), d.isOutside)
+}
+
+// finerValues cuts into tenths each step that passes over a crowd of amounts. A skewed measurement such as CRP may have
+// a quarter of its values below the first multiple of a step that suits its range.
+func finerValues(amounts []float64, step float64, crowd int) (values []float64) {
+	for len(amounts) > crowd {
+		multiple := math.Floor(amounts[0] / step)
+		passed, _ := slices.BinarySearch(amounts, (multiple+1)*step)
+		if passed > crowd {
+			for tenth := range 10 {
+				values = append(values, asShown((10*multiple+float64(tenth))*step/10))
+			}
+			values = append(values, finerValues(amounts[:passed], step/10, crowd)...)
+		}
+		amounts = amounts[max(passed, 1):]
+	}
+	return values
 }
 
 // first gives the value at which the dial starts, as an author would type it.

@@ -143,7 +143,11 @@ func isCategory(m *fitting.Model, input string) bool {
 	}
 	for _, term := range m.Terms() {
 		for _, variable := range term.Variables {
-			if strings.Contains(variable.Name, "factor(") && slices.Equal(variable.Inputs, []string{input}) {
+			if !slices.Equal(variable.Inputs, []string{input}) {
+				continue
+			}
+			hasLevelForEach := variable.IsFactor() && len(variable.Levels) >= len(v.AsFactor().Levels) // as ordered(x)
+			if hasLevelForEach || strings.Contains(variable.Name, "factor(") {
 				return true
 			}
 		}

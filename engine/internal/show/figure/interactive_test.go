@@ -2,9 +2,11 @@ package figure
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"report/engine/base/diag"
 	"report/engine/internal/lang/spec"
 	"report/engine/internal/show/showtest"
 	"report/plots"
@@ -50,5 +52,34 @@ func TestInteractiveFiguresStaySmallAndHoldNoRows(t *testing.T) {
 				t.Errorf("the calculator holds %s", digits)
 			}
 		}
+	}
+}
+
+func TestCalculatorOffersWhatTheRowsHave(t *testing.T) {
+	host := showtest.NewHost()
+	host.Define("d", `tibble(i = 1:600) |> mutate(y = as.integer(sin(3.1 * i) > 0), age = 20 + i %% 70,
+		crp = exp(1 + 1.6 * qnorm(i / 601)), cost = round(100 * crp), dose = c(0, 0.25, 2.5, 40)[1 + i %% 4],
+		young = as.integer(age <= 60))`)
+	offered := func(formula string, model spec.Model) dial {
+		host.FitWith(formula, formula, "d", model)
+		k := calculator{oneModel: oneModel{Model: name(diag.Pos{}, formula)}}
+		return showtest.Must(k.calculate(host.Host)).dials[0]
+	}
+	for formula, model := range map[string]spec.Model{
+		"y ~ age": {Weights: showtest.Expr("young")}, "cbind(y * young, (1 - y) * young) ~ age": {},
+	} {
+		if ages := offered(formula, model).values.Numbers; ages[0] != 20 || slices.Max(ages) != 60 {
+			t.Errorf("%s offers the ages %v, but only 20 to 60 have weight", formula, ages)
+		}
+	}
+	if d := offered("y ~ ordered(dose)", spec.Model{}); !slices.Equal(d.labels(), []string{"0", "0.25", "2.5", "40"}) {
+		t.Errorf("the doses are %v", d.labels())
+	}
+	// 27% of the rows have a CRP below 1, and 2% below 0.1.
+	if crp := offered("y ~ log(crp)", spec.Model{}).values.Numbers; crp[0] != 0.1 || !slices.IsSorted(crp) {
+		t.Errorf("the values of CRP are %v", crp)
+	}
+	if costs := offered("y ~ cost", spec.Model{}).labels(); strings.Contains(strings.Join(costs, " "), ".") {
+		t.Errorf("whole costs are offered as %v", costs)
 	}
 }
