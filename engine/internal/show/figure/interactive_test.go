@@ -18,7 +18,7 @@ func TestInteractiveFiguresRefuseWhatTheyWouldGetWrong(t *testing.T) {
 	for name, formula := range map[string]string{
 		"line": "low ~ age", "several": "low ~ age + race", "shifted": "low ~ age + offset(lwt / 100)",
 		"separated": "low ~ bwt", "empty": "low ~ 1", "ranked": "low ~ rank(age)",
-		"squared": "low ~ I(age + 1990) + I((age + 1990)^2)", "mixed": "low ~ age + (1 | race)",
+		"squared": "low ~ I(age + 5000) + I((age + 5000)^2)", "mixed": "low ~ age + (1 | race)",
 	} {
 		host.Fit(name, formula, "bw", "")
 	}
