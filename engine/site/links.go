@@ -19,7 +19,7 @@ func (r *runner) reaches(i int, link string) bool {
 	}
 	// A server adds these endings.
 	names := []string{target, target + ".html", path.Join(target, "index.html")}
-	if slices.ContainsFunc(r.pages, func(page *Page) bool { return slices.Contains(names, page.Name) }) {
+	if slices.ContainsFunc(names, func(name string) bool { return r.planned[name] }) {
 		return true
 	}
 	folder, err := os.OpenRoot(filepath.Clean(strings.TrimSuffix(r.destinations[i].Path(), filepath.FromSlash(from))))

@@ -79,7 +79,10 @@ func (p *Plan) Run(ctx context.Context, run Run) (Summary, error) {
 		Run: run, pages: p.Pages, destinations: destinations, indexes: indexes,
 		reports: make([]results.Report, len(p.Pages)), outcomes: make([]Outcome, len(p.Pages)),
 	}
-	r.summary.plan = p
+	r.summary.plan, r.planned = p, map[string]bool{}
+	for _, page := range p.Pages {
+		r.planned[page.Name] = true
+	}
 	if !run.DryRun && run.Output != Stdout {
 		clearTemporaries(append(destinations, DestinationOf(run.ResultsFile)))
 		if err := p.withdraw(run.Output, &r.summary); err != nil {
@@ -173,6 +176,7 @@ type runner struct {
 	Run
 	cache   engine.Cache
 	indexes map[string]index // by edition
+	planned map[string]bool  // the pages' names
 	// These have an entry for each page of the plan.
 	pages        []*Page
 	destinations []Destination

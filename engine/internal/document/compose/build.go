@@ -52,7 +52,7 @@ type Options struct {
 	Book       Book
 	// AddressOf, if set, gives the address of the page that a project's file becomes, or "".
 	AddressOf func(path string) string
-	// Reaches, if set beside AddressOf, reports whether any other relative link will find something.
+	// Reaches, if set beside AddressOf, reports whether another link of a .Rmd or .qmd file will find something.
 	Reaches func(link string) bool
 	// Script is added to the page, and may call the server that the page comes from.
 	Script string
@@ -283,7 +283,8 @@ func (b *build) address(link diag.Text) string {
 	if file, err := b.locate(link); err == nil {
 		address = b.options.AddressOf(file.Path)
 	}
-	if address == "" && b.options.Reaches != nil && !b.options.Reaches(link.Value) {
+	// Quarto and bookdown copy a linked file into their site, so their authors count on that.
+	if address == "" && b.dialect.Foreign() && b.options.Reaches != nil && !b.options.Reaches(link.Value) {
 		b.env.Warnf(link.Pos, "the site has no %s, so this link leads nowhere; link to a lesson in course.yaml, "+
 			"or, if readers may have the file, copy it into the output folder before the build", link.Value)
 	}
