@@ -28,4 +28,6 @@ func (o *Outline) CheckPage(html []byte) error {
 	return nil
 }
 
-func endsInTag(html []byte) bool { return bytes.LastIndexByte(html, '<') > bytes.LastIndexByte(html, '>') }
+func endsInTag(html []byte) bool {
+	return bytes.LastIndexByte(html, '<') > bytes.LastIndexByte(html, '>')
+}
