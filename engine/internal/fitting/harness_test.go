@@ -83,6 +83,10 @@ func (s *session) spec(name, keys string) fitting.Spec {
 	s.check(err)
 	if step := wanted.Model.Step; step != nil {
 		wanted.Step = &fitting.StepSpec{Direction: step.Direction}
+		if step.Upper != nil {
+			wanted.Step.Upper, err = step.Upper.Expr()
+			s.check(err)
+		}
 	}
 	return wanted
 }

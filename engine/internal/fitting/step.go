@@ -12,6 +12,9 @@ import (
 	"report/engine/internal/stats/glm"
 )
 
+// leastGain is the least difference of two AICs that is not put down to rounding.
+const leastGain = 1e-7
+
 // scope bounds a stepwise search.
 type scope struct {
 	lower, upper []formula.Term // upper is empty where terms may not be added
@@ -97,7 +100,7 @@ func (m *Model) search(ctx context.Context) (*Model, error) {
 
 // walk gives the path of the search.
 func (m *Model) walk(ctx context.Context) ([]move, error) {
-	const mostSteps, leastGain = 1000, 1e-7
+	const mostSteps = 1000
 	at, err := m.trials(ctx)
 	if err != nil {
 		return nil, err
@@ -161,7 +164,7 @@ func (t trials) move(step string) move {
 }
 
 // rank puts the next model first, among the candidates and this one. A term that is aliased throughout never joins, and
-// leaves before any other is considered.
+// leaves before any other is considered. Tied candidates, such as two spellings of one model, keep their order.
 func (at move) rank(candidates []candidate) []candidate {
 	ranked := []candidate{{deviance: at.deviance, aic: at.aic}}
 	for _, c := range slices.Backward(candidates) {
@@ -170,6 +173,11 @@ func (at move) rank(candidates []candidate) []candidate {
 		}
 	}
 	ranked = append(ranked, slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.df == 0 })...)
-	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(a.aic, b.aic) })
+	slices.SortStableFunc(ranked, func(a, b candidate) int {
+		if math.Abs(a.aic-b.aic) < leastGain {
+			return 0
+		}
+		return cmp.Compare(a.aic, b.aic)
+	})
 	return ranked
 }

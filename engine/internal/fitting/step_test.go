@@ -32,3 +32,18 @@ func TestEachStepIsTheBestOfAllItsCandidates(t *testing.T) {
 		}
 	}
 }
+
+// Beside age, lwt and their sum give the same model, whose two AICs differ only by rounding.
+func TestTheFirstOfTiedTermsJoins(t *testing.T) {
+	s := newSession(t)
+	for _, link := range []string{"logit", "probit", "cloglog"} {
+		for _, tied := range [][2]string{{"lwt", "I(lwt + age)"}, {"I(lwt + age)", "lwt"}} {
+			s.fit("m", fmt.Sprintf(`{data: bw, formula: low ~ age, link: %s, `+
+				`step: {direction: forward, upper: "~ . + %s + %s"}}`, link, tied[0], tied[1]))
+			taken := s.eval("selection(m)").(*frame.Frame).Get("Step").Strings()[1:]
+			if !slices.Equal(taken, []string{"+ " + tied[0]}) {
+				t.Errorf("%s: of %q, took %q", link, tied, taken)
+			}
+		}
+	}
+}
