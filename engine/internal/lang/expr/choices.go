@@ -36,7 +36,7 @@ func (e Env) checkChoices(node *Node) error {
 func (e Env) plainName(node *Node) (name string, recase func(string) string) {
 	switch {
 	case node == nil:
-	case node.Kind == Name && !node.Column && (e.Data == nil || e.Data.Index(node.Name) < 0):
+	case node.Kind == Name && !node.Column && e.holder(node.Name).data == nil:
 		name = node.Name
 	case node.Is("$") && e.Pronoun(node) != "" && e.Pronoun(node) != DataPronoun:
 		name = node.Args[1].Node.Name

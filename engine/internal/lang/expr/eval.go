@@ -120,13 +120,11 @@ func (e Env) lookup(node *Node) (Value, error) {
 
 // find looks for a name among the columns, then in the document, then among R's own. It gives nil if there is none.
 func (e Env) find(node *Node) (Value, error) {
-	if e.Data != nil {
-		if column := e.Data.Get(node.Name); column != nil {
-			return column, diag.At(node.Pos, column.Refusal())
-		}
-	}
-	if e.varying != nil && e.varying.Index(node.Name) >= 0 {
+	if step := e.holder(node.Name); step.varies {
 		return nil, errVaries
+	} else if step.data != nil {
+		column := step.data.Get(node.Name)
+		return column, diag.At(node.Pos, column.Refusal())
 	}
 	if e.Scope != nil {
 		if value, err := e.Scope.Lookup(node.Name, node.Pos); value != nil || err != nil {

@@ -33,8 +33,8 @@ var errVaries = errors.New("this differs from group to group")
 // since their names do not tell: in pull(d, id), `id` is a column of d.
 func (e Env) InvariantsOf(node *Node) *Invariants {
 	found := &Invariants{values: map[*Node]Value{}, indexes: map[*frame.Vector]indexes{}}
-	outside := e.In(nil)
-	outside.Random, outside.Invariants, outside.varying = nil, found, e.Data
+	outside := e.within(enclosing{data: e.Data, varies: true})
+	outside.Random, outside.Invariants = nil, found
 	var visit func(node *Node)
 	visit = func(node *Node) {
 		if isLevelsOfName(node) && found.try(e, node) || found.try(outside, node) {

@@ -55,7 +55,6 @@ func (e Env) throughPronoun(pronoun string, node *Node) (Value, error) {
 	case pronoun == DataPronoun:
 		return e.column(name)
 	}
-	e.varying = nil
 	return e.In(nil).lookup(name)
 }
 

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,18 +87,12 @@ func frameConstructors() []expr.Function {
 
 func runTibble(c *expr.Call) (expr.Value, error) {
 	made := frame.New(0)
-	scope := cmp.Or(c.Env.Data, made)
 	var columns []frame.Column
 	for _, arg := range c.NamedDots() {
-		value, err := c.Env.In(scope).Eval(arg.Node)
+		value, err := c.Env.Beside(made).Eval(arg.Node)
 		c.Check(err)
 		columns = append(columns, valueColumns(c, arg, value)...)
 		made = recycledFrame(c, columns)
-		// Within a step, its columns stay in scope unless a new one has the same name.
-		scope = made
-		if c.Env.Data != nil {
-			scope = c.Env.Data.WithColumns(slices.Concat(made.Columns(), c.Env.Data.Columns()))
-		}
 	}
 	return checkedFrame(made)
 }

@@ -28,6 +28,7 @@ var groupedSteps = []string{
 	"mutate(p = factor(id, levels = d$id, labels = d$name))", "mutate(p = factor(name, labels = 'n'))",
 	"mutate(p = cut(id, 0:1000 * 3))", "mutate(p = as.integer(cut(id, 2)))", "mutate(p = o > as.character(lag(o)))",
 	"mutate(p = name > lag(name))", "mutate(p = n_distinct(lag(name)))", `mutate(p = if_else(id > 310, name, "none"))`,
+	"filter(id %in% tibble(a = d$id, b = a + 1)$b)",
 	`mutate(p = grepl("1", name) | grepl(first(name), name))`,
 }
 
@@ -52,6 +53,23 @@ func TestGroupsGiveWhatEachWouldAlone(t *testing.T) {
 		`levels(droplevels(factor(c(900, 3, NA, 3), 1000:1)))`:            "900 3",
 		`count(tibble(f = factor(c(NA, 3, 900, 3), 1000:1)), f)$n`:        "1 2 1",
 		`summarise(tibble(g = c(1, 1, 2)), k = n() + nrow(d), .by = g)$k`: "2002 2001",
+	})
+}
+
+// The values are dplyr's.
+func TestAStepWithinAnotherSeesItsColumns(t *testing.T) {
+	scope := testScope{"y": frame.Integers(0)}
+	scope["d"] = scope.eval(t, "tibble(g = c(1, 1, 2), x = c(1, 2, 4), y = c(1, 2, 3))")
+	scope["e"] = scope.eval(t, "tibble(x = 1:5, h = x %% 2)")
+	wantValues(t, scope, map[string]string{
+		`summarise(d, k = nrow(filter(e, x > max(y))), .by = g)$k`:                "3 2",
+		`summarise(d, k = nrow(filter(e, x > max(y), .by = h)), .by = g)$k`:       "3 2",
+		`summarise(d, k = nrow(filter(e, x > max(g))))$k`:                         "3",
+		`summarise(d, across(y, ~ nrow(filter(e, x > max(.x)))), .by = g)$y`:      "3 2",
+		`summarise(d, k = sum(mutate(e, across(x, ~ .x * max(y)))$x), .by = g)$k`: "30 45",
+		`summarise(d, tibble(n = n()), .by = g)$n`:                                "2 1",
+		`summarise(d, k = sum(tibble(a = 1, r = a * row_number())$r), .by = g)$k`: "3 1",
+		`summarise(d, k = ncol(tibble(pick(everything()))), .by = g)$k`:           "2 2",
 	})
 }
 
