@@ -158,12 +158,15 @@ func (b *build) writeCode(read directive, uses []string) (string, error) {
 		b.toFold = slices.Concat(b.toFold, setup, p.Helpers, own)
 		return "", nil
 	}
-	helpers := foldedCode("R functions and settings for the code below", p.Helpers)
-	code := script.Join(append(setup, own...)...)
-	if code == "" {
-		return helpers, nil
+	var fold string
+	if b.options.Format == Slides { // a function would fill the slide
+		fold, p.Helpers = foldedCode("R functions and settings for the code below", p.Helpers), nil
 	}
-	return helpers + render.CodeHTML(code, "r"), nil
+	code := script.Join(slices.Concat(setup, p.Helpers, own)...)
+	if code == "" {
+		return fold, nil
+	}
+	return fold + render.CodeHTML(code, "r"), nil
 }
 
 func foldedCode(summary string, statements []string) string {

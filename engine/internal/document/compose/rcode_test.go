@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"fmt"
 	"html"
 	"regexp"
 	"slices"
@@ -62,5 +63,14 @@ func TestShownCodeRunsForAReaderWhoSkips(t *testing.T) {
 		if got := shownCode(t, c.document); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got\n%s", name, strings.Join(got, "\n"))
 		}
+	}
+}
+
+func TestOpenCodeDefinesTheFunctionsThatItCalls(t *testing.T) {
+	const share = "~~~{print}\nfrom: percent(mean(d$y))\ncode: %s\n~~~\n"
+	blocks := shownCode(t, fmt.Sprintf(share+share+share, "r-folded", "r", "r"))
+	if len(blocks) != 3 || !strings.HasPrefix(blocks[1], "open: percent <- function(") ||
+		blocks[2] != "open: percent(mean(d$y))" {
+		t.Errorf("got\n%s", strings.Join(blocks, "\n"))
 	}
 }
