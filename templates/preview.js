@@ -96,10 +96,10 @@ addEventListener("DOMContentLoaded", () => {
     return scores.findIndex((score) => score > -Infinity && score === Math.max(...scores));
   }
 
-  const storageKey = "preview " + location.pathname;
+  const storageKey = () => "preview " + location.pathname;
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   /** @type {Record<string, State>} */
-  const saved = JSON.parse((arrival?.type === "reload" && sessionStorage.getItem(storageKey)) || "{}");
+  const saved = JSON.parse((arrival?.type === "reload" && sessionStorage.getItem(storageKey())) || "{}");
   // A page from a half-written file lacks some parts. What is saved of their kind then waits for the next page, unless
   // the reader moves on. This holds the state of each such kind as it was left, to tell whether they have.
   /** @type {Map<Kind, string>} */
@@ -123,10 +123,11 @@ addEventListener("DOMContentLoaded", () => {
       const [state, left] = [stateOf(kind), unfinished.get(kind)];
       if (left !== "" && left !== JSON.stringify(state)) saved[kind.selector] = state;
     }
-    sessionStorage.setItem(storageKey, JSON.stringify(saved));
+    sessionStorage.setItem(storageKey(), JSON.stringify(saved));
   }
 
   const shown = document.getElementById("page:preview")?.dataset.version;
+  const stopped = document.getElementById("page:stopped");
   /** @type {EventSource | undefined} */
   let changes;
   // A browser allows six connections to one server, so a hidden tab gives its up.
@@ -135,6 +136,12 @@ addEventListener("DOMContentLoaded", () => {
     if (document.hidden) return;
     changes = new EventSource(location.pathname + "?changes");
     changes.onmessage = ({ data }) => data === shown || location.reload();
+    changes.addEventListener("moved", ({ data }) => {
+      history.replaceState(history.state, "", data + location.hash);
+      location.reload();
+      changes?.close();
+    });
+    changes.onopen = changes.onerror = ({ type }) => stopped?.toggleAttribute("hidden", type === "open");
   }
 
   document.addEventListener("visibilitychange", listen);

@@ -187,6 +187,12 @@ func (p *Page) InBatch() bool { return p.set != nil }
 // Source names the file of the page's document.
 func (p *Page) Source() string { return p.document.file.Name() }
 
+// SameAs reports whether a page of another plan is the same report in the same edition and format, whatever its name.
+func (p *Page) SameAs(other *Page) bool {
+	return p.Source() == other.Source() && maps.Equal(p.set, other.set) &&
+		p.options.Edition == other.options.Edition && p.options.Format == other.options.Format
+}
+
 // Label names the page in messages.
 func (p *Page) Label() string {
 	if p.Name != "" {

@@ -55,6 +55,20 @@ func TestADeckOutlastsAMistakeAndASlowSave(t *testing.T) {
 	b.expect(place, "2:1")
 }
 
+func TestADeckIsFollowedToItsNewName(t *testing.T) {
+	deck := func(format string) string { return "---\nformat: " + format + "\n---\n## One\n\n## Two\n" }
+	path := save(t, t.TempDir()+"/deck.md", deck("slides"))
+	b := serve(t, path)
+	b.press(kb.ArrowRight)
+	save(t, path, deck("[page, slide]"))
+	b.expectMistake("deck.md:2:")
+	const where = `[location.pathname, $(".current h2")?.textContent]`
+	save(t, path, deck("[page, slides]"))
+	b.expect(where, "/deck-slides.html,Two")
+	save(t, path, deck("slides"))
+	b.expect(where, "/deck.html,Two")
+}
+
 func TestTheIndexShowsALessonsMistake(t *testing.T) {
 	folder := writeFiles(t, t.TempDir(), "course.yaml", "title: C\nlessons: [a.md]\n",
 		"a.md", "---\ntitle: Odds\n---\n")
@@ -126,4 +140,15 @@ func TestThePageFollowsAReplacedFolder(t *testing.T) {
 	b.expectMistake("a.md")
 	writeFiles(t, folder, "a.md", "New.")
 	b.expect(`[$("main p").textContent, countSeen(".problems")]`, "New.,0")
+}
+
+func TestAPageSaysWhenThePreviewHasStopped(t *testing.T) {
+	b := serve(t, save(t, t.TempDir()+"/a.md", "Text."))
+	const notices = `countSeen("[id='page:stopped']")`
+	b.expect(notices, 0)
+	b.do("stop()") // cuts the connection
+	b.expect(notices, 1)
+	b.auditAccessibility()
+	b.do(`document.dispatchEvent(new Event("visibilitychange"))`)
+	b.expect(notices, 0)
 }

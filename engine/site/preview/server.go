@@ -125,22 +125,27 @@ func (s *Server) answer(ctx context.Context, w http.ResponseWriter, r *http.Requ
 func (s *Server) firstPage() string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	switch {
-	case len(s.pages) == 1:
+	if len(s.pages) == 1 {
 		return s.pages[0].Name
-	case s.page("index.html") != nil:
-		return "index.html"
+	}
+	if index := cmp.Or(s.page("index-"+s.Request.Edition+".html"), s.page("index.html")); index != nil {
+		return index.Name
 	}
 	return ""
 }
 
 // stream sends the page's version now, and after each change. The browser reloads when it differs from its own.
+// A page that has taken another name sends that instead.
 func (s *Server) stream(ctx context.Context, w http.ResponseWriter, r *http.Request, name string) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	for cmp.Or(ctx.Err(), r.Context().Err()) == nil {
 		planned := s.planContext()
 		if s.awaitLessons(r.Context(), name); planned.Err() != nil {
 			continue
+		}
+		if renamed := s.newName(name); renamed != "" {
+			fmt.Fprintf(w, "event: moved\ndata: %s\n\n", &url.URL{Path: "/" + renamed})
+			return
 		}
 		fmt.Fprintf(w, "retry: 500\ndata: %s\n\n", s.view(ctx, name).Version)
 		if http.NewResponseController(w).Flush() != nil {

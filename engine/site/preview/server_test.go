@@ -229,21 +229,33 @@ func TestDocumentsComeAndGo(t *testing.T) {
 func TestUnchangedDataIsNotReadAgain(t *testing.T) {
 	s := start(t, "a.md", map[string]string{"a.md": sumOfData, "data/d.csv": "x\n1\n"})
 	s.await("a.html", "The sum is 1.")
-	next := s.versions("a.html")
-	next()
 	data := filepath.Join(s.folder, "data/d.csv")
 	before, err := os.Stat(data)
 	s.check(err)
-	s.check(os.WriteFile(data+".tmp", []byte("x\n2\n"), 0o644))
-	s.check(os.Chtimes(data+".tmp", time.Time{}, before.ModTime()))
-	s.check(os.Rename(data+".tmp", data))
+	write := func(path, text string) {
+		s.check(os.WriteFile(path, []byte(text), 0o644))
+		s.check(os.Chtimes(path, time.Time{}, before.ModTime()))
+	}
+	write(data, "x\n2\n")
+	next := s.versions("a.html")
+	next()
 	for i := range 50 { // past two sweeps of the cache
 		s.save("a.md", sumOfData+strings.Repeat(" More.", i+1))
 		next()
 	}
 	s.await("a.html", "The sum is 1. More.")
-	s.check(os.Chtimes(data, time.Time{}, before.ModTime().Add(time.Second)))
-	s.await("a.html", "The sum is 2. More.")
+	write(data+".tmp", "x\n3\n") // another file, as from the same archive
+	s.check(os.Rename(data+".tmp", data))
+	s.await("a.html", "The sum is 3. More.")
+	s.check(os.WriteFile(data, []byte("x\n4\n"), 0o644))
+	s.await("a.html", "The sum is 4. More.")
+}
+
+func TestTheBareAddressLeadsToAnEditionsIndex(t *testing.T) {
+	s := &Server{pages: []*site.Page{{Name: "a-solutions.html"}, {Name: "index-solutions.html"}}}
+	if s.Request.Edition = "solutions"; s.firstPage() != "index-solutions.html" {
+		t.Errorf("it leads to %q", s.firstPage())
+	}
 }
 
 func TestReadersDuringSaves(t *testing.T) {

@@ -20,7 +20,9 @@ type view struct {
 	page []byte
 	templates.Overlay
 	// source is the document that has made the page.
-	source     string
+	source string
+	// built is the page of the plan that it last built from.
+	built      *site.Page
 	isMissing  bool
 	generation int
 }
@@ -55,13 +57,16 @@ func (s *Server) view(ctx context.Context, name string) *view {
 func (s *Server) pageView(ctx context.Context, name string, before *view) *view {
 	// A mistake in `format`, `output` or the YAML changes the names of a document's pages, or leaves them none.
 	page := cmp.Or(s.page(name), s.find(func(page *site.Page) bool { return page.Source() == before.source }))
-	now, output, err := &view{source: before.source}, &engine.Output{}, s.planErr
+	now, output, err := &view{source: before.source, built: before.built}, &engine.Output{}, s.planErr
 	if page != nil {
 		now.source = page.Source()
 		output, err = s.build(ctx, page)
 	}
 	if now.source == "" || err == nil && s.page(name) == nil {
 		return nil
+	}
+	if err == nil {
+		now.built = page
 	}
 	now.page, now.Problems = output.HTML, append(engine.Problems(err), output.Warnings...)
 	switch lessons := s.readings[page]; {
@@ -73,6 +78,19 @@ func (s *Server) pageView(ctx context.Context, name string, before *view) *view 
 		now.Problems, now.OfOthers = append(engine.Problems(lessons.err), now.Problems...), true
 	}
 	return now
+}
+
+// newName gives the name of the page that an address showed, if that has changed: a deck leaves its name to the page
+// when `format` asks for both.
+func (s *Server) newName(name string) string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if shown := s.views[name]; shown != nil && shown.built != nil {
+		if page := s.find(shown.built.SameAs); page != nil && page.Name != name {
+			return page.Name
+		}
+	}
+	return ""
 }
 
 // listView lists the pages, for the bare address or in the place of one that does not exist.

@@ -32,7 +32,7 @@ type Input struct {
 
 func (in *Input) unchanged() bool {
 	info, err := in.File.Stat()
-	return err == nil && info.Size() == in.version.Size() && info.ModTime().Equal(in.version.ModTime())
+	return err == nil && project.SameVersion(in.version, info)
 }
 
 // mayRead reports whether a file is in this document's project, or was given to this build.

@@ -25,14 +25,14 @@ func (f File) checkVersion(now fs.FileInfo) error {
 		return nil
 	}
 	first, _ := f.Project.Snapshot.versions.LoadOrStore(f.Name(), now)
-	if !sameVersion(first.(fs.FileInfo), now) {
+	if !SameVersion(first.(fs.FileInfo), now) {
 		return fmt.Errorf("%s changed during the build, so its reports would not agree; build again", f.Name())
 	}
 	return nil
 }
 
-// sameVersion reports whether a file has been neither written nor replaced between two looks at it.
-func sameVersion(before, after fs.FileInfo) bool {
+// SameVersion reports whether a file has been neither written nor replaced between two looks at it.
+func SameVersion(before, after fs.FileInfo) bool {
 	isOnDisk := os.SameFile(before, before) // other file systems give a file no identity
 	return before.Size() == after.Size() && before.ModTime().Equal(after.ModTime()) &&
 		(!isOnDisk || os.SameFile(before, after))
