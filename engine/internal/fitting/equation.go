@@ -45,7 +45,9 @@ func (m *Model) Equation(digits int) string {
 	if len(lines) == 1 && !strings.Contains(lines[0], newLine) {
 		return strings.Replace(lines[0], `{} & `, "", 1)
 	}
-	return `\begin{aligned} ` + strings.Join(lines, ` \\ `) + ` \end{aligned}`
+	// A minus that starts a cell would be spaced as a subtraction.
+	rows := strings.ReplaceAll(strings.Join(lines, ` \\ `), `= {} & -`, `= {} & {-}`)
+	return `\begin{aligned} ` + rows + ` \end{aligned}`
 }
 
 const newLine = ` \\ & `

@@ -16,7 +16,7 @@ func asArithmetic(equation string) string {
 	_, sum, _ := strings.Cut(equation, " = ")
 	sum, _, _ = strings.Cut(strings.ReplaceAll(sum, `\\ & `, ""), `\\`)
 	for _, rule := range [][2]string{
-		{`\\end\{aligned\}|\{\} &|\{,\}|\\qquad`, ""},
+		{`\\end\{aligned\}|\{\} &|\{,\}|\\qquad`, ""}, {`\{-\}`, "-"},
 		{`\\ensuremath\{\\text\{([^}]*)\}\}`, "$1"}, {`\\ensuremath\{(\d)\}`, "$1"}, {`\\times`, "*"},
 		{` \\cdot 10\^\{(-?\d+)\}`, "e$1"}, {`\(([^()]*)\)_\{\+\}`, "pmax($1, 0)"},
 		{`((?:factor|ordered)\(\w+\))_\{(\d)\}`, `(as.character($1) == "$2")`}, {`\^\{(\d)\}`, "^$1"},
@@ -63,5 +63,12 @@ func TestAnInteractionOfLongNamesTakesTwoLines(t *testing.T) {
 		"formula: low ~ "+weight+":"+smoking)
 	if got, want := m.Equation(0), tex.Escape(weight)+` \\ & \qquad \times `; !strings.Contains(got, want) {
 		t.Errorf("%s lacks %s", got, want)
+	}
+}
+
+func TestANegativeInterceptHasASignAndNoSubtraction(t *testing.T) {
+	m := newSession(t).fit("m", "{formula: low ~ smoke + ht + ui + ptl + ftv + factor(race), data: bw}")
+	if got := m.Equation(0); !strings.Contains(got, `= {} & {-}`) {
+		t.Errorf("got %s", got)
 	}
 }
