@@ -21,7 +21,7 @@ func (s *scene) draw(marks int) *Drawing {
 		s.drawLegends(c, l, area)
 	}
 	byLayer := lists.Map(s.layers, (*layer).byPanel)
-	drawing := &Drawing{}
+	drawing := &Drawing{LeastWidth: l.leastWidth()}
 	for i, p := range s.panels {
 		tile := l.tiles.At(area, i%l.tiles.Cols, i/l.tiles.Cols)
 		s.drawAxes(c, l, tile, i)
@@ -53,6 +53,16 @@ func (s *scene) draw(marks int) *Drawing {
 	s.drawTally(c, l, area)
 	drawing.SVG = c.Finish()
 	return drawing
+}
+
+func (l *layout) leastWidth() float64 {
+	const legible, grown, steady = 11, 20.7, 14.5 // the last two are plots.css's
+	for _, r := range l.xRulers {
+		if r.steady {
+			return float64(l.width) * legible / steady
+		}
+	}
+	return float64(l.width) * legible / (tickSize * grown)
 }
 
 func drawTitles(c *svg.Canvas, l *layout) {

@@ -117,6 +117,8 @@ type Drawing struct {
 	SVG string
 	// Panel is where the first panel lies in the SVG, whose y runs downwards.
 	Panel vg.Rectangle
+	// LeastWidth is the width below which its smallest text, as a phone shows it, has less than 11 px.
+	LeastWidth float64
 
 	scene *scene
 }

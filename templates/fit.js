@@ -5,6 +5,8 @@ const fitSlide = (() => {
   const modes = document.documentElement.classList;
   // Shares of the usual size of text. At the smallest, a table's notes print at 7.8 pt.
   const [smallestText, scrollingText, comfortableText] = [0.6, 0.8, 0.85];
+  // Text starts smaller on a .smaller slide and beside code, where this share of it is about the smallest size.
+  const smallestInSmaller = 0.72;
   const [smallestPicture, largestPicture] = [340, 600];
 
   /**
@@ -83,15 +85,18 @@ const fitSlide = (() => {
     const isOutOfSight = onPaper ? ".box, .tab" : ".away, details:not([open]), .notes"; // paper has room for these
     const code = all(".folded-code[open]", body).filter((fold) => !fold.closest(isOutOfSight));
     const keepsSize = slide.matches(".scrollable") && !onPaper;
-    const least = slide.matches(".smaller") ? 0.72 : smallestText;
+    const least = slide.matches(".smaller") ? smallestInSmaller : smallestText;
     if (!code.length || keepsSize) return shrink(body, keepsSize ? 1 : least);
     if (shrink(body, comfortableText)) return true;
     const aside = setCodeAside(slide, code);
     const fits = shrink(body, scrollingText);
     if (fits && !(onPaper && isTooTall(aside))) return true;
-    if (!onPaper) { // a wide result may fit above its code; if not, it scrolls beside it
-      slide.classList.add("code-below");
-      return slide.classList.toggle("code-below", shrink(body, scrollingText)) || shrink(body, scrollingText);
+    if (!onPaper) { // a wide result may fit above its code, or beside a narrower column; if not, it scrolls
+      const fitsAs = (/** @type {string} */ layout) => {
+        slide.classList.add(layout);
+        return slide.classList.toggle(layout, shrink(body, smallestInSmaller));
+      };
+      return fitsAs("code-below") || fitsAs("code-narrow") || shrink(body, scrollingText);
     }
     slide.classList.remove("with-code"); // the code follows the result
     if (!shrink(body, least)) setCodeAside(slide, []); // or stays with it, if the slide itself takes several sheets
@@ -101,7 +106,7 @@ const fitSlide = (() => {
   /** @param {HTMLElement} slide */
   return (slide) => {
     const [body] = all(".slide-body", slide);
-    slide.classList.remove("runs-on", "code-below");
+    slide.classList.remove("runs-on", "code-below", "code-narrow");
     body.classList.remove("scrolls");
     setCodeAside(slide, []);
     for (const plot of all(".plot", body)) { // by these slides.css keeps its labels readable

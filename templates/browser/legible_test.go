@@ -28,6 +28,18 @@ func TestOpenedCodeStandsBesideItsResult(t *testing.T) {
 	b.expect(`[countSeen("pre"), getComputedStyle($(".current .slide-body")).fontSize]`, "0,28px")
 }
 
+func TestOpenedCodeLeavesAllOfItsResultInSight(t *testing.T) {
+	b := newTab(t)
+	for lesson, slides := range map[string][]int{"confounding": {9, 26, 27}, "introduction": {17}} {
+		address := build(t, "../../lectures/"+lesson)[lesson+"-instructor.html"]
+		for _, slide := range slides {
+			b.visit(fmt.Sprint(address, "#", slide))
+			b.click(".current .folded-code summary")
+			b.expect(`$$(".current.with-code .slide-body:not(.scrolls)").length`, 1)
+		}
+	}
+}
+
 func TestCodeTooLongForItsSheetRunsOn(t *testing.T) {
 	source := "---\nformat: slides\ncode: r-folded\ndata: {d: {csv: \"x" + strings.Repeat(`\n1`, 70) + "\"}}\n---\n" +
 		"## A\n\n```{print}\nnrow(d)\n```\n\n## B\n"
@@ -45,6 +57,10 @@ func TestCrowdedContentIsLegibleOnAPhone(t *testing.T) {
 		b.visit(address + "#in-a-box")
 		b.expect(`countSeen(".box .plot")`, 1)
 		b.expectLegible("in a box", ".box .plot", 11)
+
+		b.visit(address + "#wide-figures")
+		b.expect(`countSeen(".overwide")`, 2)
+		b.expectLegible("in a wide figure", ".overwide", 11)
 
 		b.visit(address + "#a-wide-table")
 		const left = `Math.round($("tbody %s").getBoundingClientRect().x)`

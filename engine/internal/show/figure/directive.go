@@ -158,11 +158,21 @@ func drawKind(k kind, host spec.Host, adjust func(*plots.Plot)) (*Figure, error)
 	if err != nil {
 		return nil, p.place(err)
 	}
-	html := `<div class="plot-frame">` + drawing.SVG + "</div>"
+	html := framed(drawing)
 	if p.controls != nil {
 		html = p.controls.around(html, drawing)
 	}
 	return &Figure{HTML: html, Data: dataOf(&p.plot, drawing)}, nil
+}
+
+// framed lets a figure scroll sideways if a phone would make its text too small.
+func framed(drawing *plots.Drawing) string {
+	const phoneWidth = 390
+	if drawing.LeastWidth <= phoneWidth {
+		return `<div class="plot-frame">` + drawing.SVG + "</div>"
+	}
+	const frame = `<div class="plot-frame overwide" style="--least-width: %.0fpx" tabindex="0">%s</div>`
+	return fmt.Sprintf(frame, drawing.LeastWidth, drawing.SVG)
 }
 
 // R writes the ggplot2 code that draws the same figure.
