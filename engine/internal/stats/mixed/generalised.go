@@ -3,14 +3,12 @@ package mixed
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
 
 	"report/engine/internal/parallel"
 	"report/engine/internal/stats/linear"
-	"report/engine/internal/stats/newton"
 )
 
 // generalisedModel is a binomial or Poisson mixed model. Its parameters are those of Λ, and then β in standard
@@ -36,7 +34,7 @@ func FitGeneralised(ctx context.Context, p Problem, points int) (*Fit, error) {
 		quad.Hermite{}.FixedLocations(m.nodes, m.weights, math.Inf(-1), math.Inf(1))
 	}
 	size := m.factorSize()
-	maximum, err := m.maximise(ctx, size+len(m.free), m.point)
+	maximum, err := m.maximise(ctx, size+len(m.free), m.score)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +96,7 @@ func (m *generalisedModel) logLik(at []float64) float64 {
 	return m.sumGroups(at, 1, func(g *group, sums []float64) { sums[0] += g.logLik() })[0]
 }
 
-// score gives the exact gradient of logLik and, if asked, its value.
+// score gives the exact gradient of logLik.
 func (m *generalisedModel) score(at []float64, withValue bool) (score []float64, logLik float64) {
 	sums := m.sumGroups(at, 1+m.factorSize(), func(g *group, sums []float64) {
 		if withValue || m.nodes != nil {
@@ -106,29 +104,9 @@ func (m *generalisedModel) score(at []float64, withValue bool) (score []float64,
 		}
 		g.addScore(sums[1:])
 	})
-	score = sums[1:]
-	for j := range score {
-		score[j] *= math.Cosh(at[j])
-	}
 	slopes := m.whiten(m.design.Moments(len(m.plain), func(b *linear.Block) float64 {
 		copy(b.Score, b.Of(m.pulls))
 		return 0
 	}).Score)
-	return append(score, floats.ScaleTo(slopes, m.unit(), slopes)...), sums[0]
-}
-
-// point takes the information from forward differences of the score.
-func (m *generalisedModel) point(at []float64) (point newton.Point) {
-	const step = 1e-7
-	if point.Score, point.LogLik = m.score(at, true); math.IsNaN(point.LogLik) {
-		return point
-	}
-	for j := range at {
-		moved := slices.Clone(at)
-		moved[j] += step
-		row, _ := m.score(moved, false)
-		floats.Sub(row, point.Score)
-		point.Information = append(point.Information, floats.ScaleTo(row, -1/step, row))
-	}
-	return point
+	return append(sums[1:], floats.ScaleTo(slopes, m.unit(), slopes)...), sums[0]
 }

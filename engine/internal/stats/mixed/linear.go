@@ -8,7 +8,6 @@ import (
 
 	"report/engine/base/lists"
 	"report/engine/internal/stats/linear"
-	"report/engine/internal/stats/newton"
 )
 
 // linearModel is a linear mixed model, reduced to sums over each group's rows. Its columns C are those of X in
@@ -33,9 +32,7 @@ func FitLinear(ctx context.Context, p Problem, restricted bool) (*Fit, error) {
 		m.df -= float64(len(m.free))
 	}
 	m.sumGroups()
-	maximum, err := m.maximise(ctx, m.factorSize(), func(at []float64) newton.Point {
-		return differentiate(func(at []float64) float64 { return m.profiled(m.reduce(m.factorOf(at), nil)) }, at)
-	})
+	maximum, err := m.maximise(ctx, m.factorSize(), m.score)
 	if err != nil {
 		return nil, err
 	}
@@ -74,19 +71,9 @@ func (m *linearModel) reduce(lambda square, visit func(precision square, r [][]f
 	size := len(m.free) + 1
 	left := reduction{factor: newSquare(size)}
 	left.factor.setIdentity()
-	precision, half, column, r := newSquare(m.q), newSquare(m.q), make([]float64, m.q), linear.Matrix(size, m.q)
+	precision, half, r := newSquare(m.q), newSquare(m.q), linear.Matrix(size, m.q)
 	for g, zz := range m.zz {
-		for k := range m.q {
-			lambda.transposeTimes(half[k], zz[k])
-		}
-		for k := range m.q {
-			for j := range m.q {
-				column[j] = half[j][k]
-			}
-			lambda.transposeTimes(precision[k], column)
-			precision[k][k]++
-		}
-		precision.factorise()
+		factorPrecision(precision, half, lambda, zz)
 		left.halfLogDetOfV += precision.halfLogDeterminant()
 		for j, zc := range m.zc[g] {
 			lambda.transposeTimes(r[j], zc)
@@ -101,6 +88,61 @@ func (m *linearModel) reduce(lambda square, visit func(precision square, r [][]f
 	}
 	left.factor.factorise()
 	return left
+}
+
+// factorPrecision sets half to S·Λ, and precision to the Cholesky factor of P = I + Λ'·S·Λ, for a group's S = Z'·W·Z.
+func factorPrecision(precision, half, lambda, zz square) {
+	for k, row := range zz {
+		lambda.transposeTimes(half[k], row)
+	}
+	precision.setIdentity()
+	for j, row := range lambda {
+		for k := range j + 1 {
+			addScaled(precision[k], row[k], half[j])
+		}
+	}
+	precision.factorise()
+}
+
+// score differentiates profiled. A group's −½·log|P| gives −S·Λ·P⁻¹. Each of the other terms is minus a multiple of the
+// log of a diagonal entry of the reduction's factor, which is the length of a column's residual on the earlier ones.
+// If Z'·W takes that residual, scaled to length 1, to k, then with u = P⁻¹·Λ'·k the term gives (k − S·Λ·u)·u'.
+func (m *linearModel) score(at []float64, _ bool) (score []float64, logLik float64) {
+	lambda, p := m.factorOf(at), len(m.free)
+	left, slopes := m.reduce(lambda, nil), newSquare(m.q)
+	multiples := make([]float64, p+1)
+	if m.restricted {
+		floats.AddConst(1, multiples)
+	}
+	multiples[p] = m.df
+	precision, half, residuals := newSquare(m.q), newSquare(m.q), linear.Matrix(m.q, p+1)
+	k, u := make([]float64, m.q), make([]float64, m.q)
+	for g, zz := range m.zz {
+		factorPrecision(precision, half, lambda, zz)
+		for effect, row := range residuals {
+			for j, zc := range m.zc[g] {
+				row[j] = zc[effect]
+			}
+			left.factor.forward(row)
+			copy(u, half[effect])
+			precision.solve(u)
+			addScaled(slopes[effect], -1, u)
+		}
+		for j, multiple := range multiples {
+			for effect, row := range residuals {
+				k[effect] = row[j]
+			}
+			lambda.transposeTimes(u, k)
+			precision.solve(u)
+			for effect, row := range slopes {
+				addScaled(row, multiple*(k[effect]-dot(u, half[effect])), u)
+			}
+		}
+	}
+	for j, row := range slopes {
+		score = append(score, row[:j+1]...)
+	}
+	return score, m.profiled(left)
 }
 
 // profiled gives the log-likelihood at the best β and σ, but for a constant: −½·(log|V| + df·(1 + log r²)), where r² is

@@ -7,10 +7,9 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"report/engine/base/lists"
 	"report/engine/internal/stats/glm"
@@ -106,8 +105,12 @@ func (m *model) factorOf(parameters []float64) square {
 // factorSize counts the parameters of Λ, which come first.
 func (m *model) factorSize() int { return m.q * (m.q + 1) / 2 }
 
+// scorer gives the derivatives of a log-likelihood in the entries of Λ and in any later parameters and, if asked, its
+// value.
+type scorer func(at []float64, withValue bool) (score []float64, logLik float64)
+
 // maximise starts from Λ = I and the plain fit.
-func (m *model) maximise(ctx context.Context, size int, evaluate func([]float64) newton.Point) (*newton.Fit, error) {
+func (m *model) maximise(ctx context.Context, size int, score scorer) (*newton.Fit, error) {
 	start, metric := make([]float64, size), linear.Matrix(size, size)
 	for j := range m.q {
 		start[j*(j+3)/2] = math.Asinh(1)
@@ -115,6 +118,7 @@ func (m *model) maximise(ctx context.Context, size int, evaluate func([]float64)
 	for j := range size {
 		metric[j][j] = float64(len(m.Groups))
 	}
+	evaluate := func(at []float64) newton.Point { return m.pointAt(at, score) }
 	fit, err := newton.Maximise(ctx, newton.Problem{Start: start, Metric: metric, Tolerance: 1e-14, Evaluate: evaluate})
 	if err == nil && fit.Monotone() {
 		err = ErrInfinite
@@ -122,14 +126,25 @@ func (m *model) maximise(ctx context.Context, size int, evaluate func([]float64)
 	return fit, err
 }
 
-// differentiate takes the derivatives of a log-likelihood by central differences.
-func differentiate(logLik func([]float64) float64, at []float64) newton.Point {
-	var hessian mat.SymDense
-	point := newton.Point{LogLik: logLik(at), Information: linear.Matrix(len(at), len(at))}
-	point.Score = fd.Gradient(nil, logLik, at, &fd.Settings{Formula: fd.Central, Step: 1e-5})
-	fd.Hessian(&hessian, logLik, at, &fd.Settings{Formula: fd.Central, Step: 5e-4})
-	for j, row := range point.Information {
-		floats.ScaleTo(row, -1, mat.Row(nil, j, &hessian))
+// pointAt takes the information from forward differences of the score.
+func (m *model) pointAt(at []float64, score scorer) (point newton.Point) {
+	const step = 1e-7
+	inParameters := func(at []float64, withValue bool) ([]float64, float64) {
+		slopes, logLik := score(at, withValue)
+		for j := range m.factorSize() {
+			slopes[j] *= math.Cosh(at[j])
+		}
+		return slopes, logLik
+	}
+	if point.Score, point.LogLik = inParameters(at, true); math.IsNaN(point.LogLik) {
+		return point
+	}
+	for j := range at {
+		moved := slices.Clone(at)
+		moved[j] += step
+		row, _ := inParameters(moved, false)
+		floats.Sub(row, point.Score)
+		point.Information = append(point.Information, floats.ScaleTo(row, -1/step, row))
 	}
 	return point
 }
