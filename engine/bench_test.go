@@ -63,6 +63,7 @@ func BenchmarkKinds(b *testing.B) {
 		{"ordinal intervals", "grade" + slopes + ", family: ordinal", "confint(m)"},
 		{"multinomial slopes", "grade" + slopes + ", family: multinomial", "avg_slopes(m)"},
 		{"quadrature", "y" + slopes + " + (1 | group), nAGQ: 10", "tidy(m)"},
+		{"linear lasso", "x1" + slopes + ", family: gaussian, penalty: {lambda: min, seed: 1}", "tidy(m)"},
 		{"mixed slopes", "x1" + slopes + " + (1 + x3 + x4 | group), family: gaussian", "tidy(m)"},
 	} {
 		b.Run(c.name, func(b *testing.B) {

@@ -43,6 +43,7 @@ func fitPath(ctx context.Context, p Problem, rows int) (Path, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.quadratic = p.Family == glm.Gaussian // FitAt makes the passes, which remove the rounding of X'·W·X
 	ratio := 1e-4
 	if rows < len(p.X)-1 {
 		ratio = 1e-2

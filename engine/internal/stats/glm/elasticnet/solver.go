@@ -47,6 +47,7 @@ type solver struct {
 	lasso, ridge []float64 // the penalty's factors for each column, at λ = 1; both 0 for a constant column
 	null         Step
 	largest      float64 // the λ at which a path starts
+	quadratic    bool      // the model is the deviance itself, so that a move needs no pass over the rows
 
 	at        []float64 // where the model stands
 	moments   linear.Moments
@@ -114,8 +115,16 @@ func spreadOf(values, weights []float64) (mean, sd float64) {
 // moveTo takes the deviance and its gradient at some coefficients, and if asked the curvature.
 func (s *solver) moveTo(coef []float64, curvature bool) {
 	p := len(coef)
+	step := floats.SubTo(make([]float64, p), coef, s.at)
+	if !curvature && s.quadratic {
+		fall := linear.Times(s.moments.Gram, step)
+		s.at = coef
+		s.moments.Deviance += floats.Dot(step, fall) - 2*floats.Dot(step, s.moments.Score)
+		floats.Sub(s.moments.Score, fall)
+		return
+	}
 	if !curvature {
-		step, before := floats.SubTo(make([]float64, p), coef, s.at), s.pull()
+		before := s.pull()
 		s.at, s.moments = coef, s.design.Moments(p, s.weigh(coef))
 		s.learn(step, floats.SubTo(before, before, s.pull()))
 		return
