@@ -47,7 +47,7 @@ type solver struct {
 	lasso, ridge []float64 // the penalty's factors for each column, at λ = 1; both 0 for a constant column
 	null         Step
 	largest      float64 // the λ at which a path starts
-	quadratic    bool      // the model is the deviance itself, so that a move needs no pass over the rows
+	quadratic    bool    // the model is the deviance itself, so that a move needs no pass over the rows
 
 	at        []float64 // where the model stands
 	moments   linear.Moments
