@@ -130,6 +130,7 @@ func (b *tab) expectNone(situation, probe string) {
 
 func (b *tab) press(keys ...string) {
 	b.Helper()
+	b.expect("document.readyState", "complete") // the script that hears keys comes last
 	run(b, chromedp.KeyEvent(strings.Join(keys, "")))
 }
 
