@@ -63,38 +63,49 @@ func (c conditional) test(null float64, alternative Alternative, level float64) 
 	default:
 		test.Estimate = solveRatio(func(ratio float64) float64 { return c.mean(ratio) - observed })
 	}
+	const negligible = 1e-25 // beside the tail that any level leaves
 	outside := alternative.outside(level)
 	if alternative != Less && observed > least {
-		test.Low = solveRatio(func(ratio float64) float64 { return c.p(ratio, Greater) - outside })
+		test.Low = solveRatio(func(ratio float64) float64 { return c.tail(ratio, Greater, negligible) - outside })
 	}
 	if alternative != Greater && observed < most {
-		test.High = solveRatio(func(ratio float64) float64 { return outside - c.p(ratio, Less) })
+		test.High = solveRatio(func(ratio float64) float64 { return outside - c.tail(ratio, Less, negligible) })
 	}
 	return test
 }
 
-// masses convolves the tables' distributions.
-func (c conditional) masses(ratio float64) (first float64, masses []float64) {
-	first, masses = c[0].masses(ratio)
-	for _, f := range c[1:] {
-		start, more := f.masses(ratio)
-		sums := make([]float64, len(masses)+len(more)-1)
-		for i, mass := range more {
-			floats.AddScaled(sums[i:i+len(masses)], mass, masses)
+// masses convolves the tables' distributions, by halves, and leaves out the ends that are negligible. What remains
+// grows only with the root of the total.
+func (c conditional) masses(ratio, negligible float64) (first float64, masses []float64) {
+	if len(c) == 1 {
+		first, masses = c[0].masses(ratio)
+	} else {
+		leftFirst, left := c[:len(c)/2].masses(ratio, negligible)
+		rightFirst, right := c[len(c)/2:].masses(ratio, negligible)
+		first, masses = leftFirst+rightFirst, make([]float64, len(left)+len(right)-1)
+		for i, mass := range left {
+			floats.AddScaled(masses[i:i+len(right)], mass, right)
 		}
-		first, masses = first+start, sums
+	}
+	for masses[0] <= negligible {
+		first, masses = first+1, masses[1:]
+	}
+	for masses[len(masses)-1] <= negligible {
+		masses = masses[:len(masses)-1]
 	}
 	return first, masses
 }
 
-// tooSlow counts the steps of a test, which convolves the tables at some forty odds ratios.
+// tooSlow counts the steps of the p-value's convolution, which is the widest: masses underflow only when they are
+// some 38 standard deviations from the mean.
 func (c conditional) tooSlow() bool {
-	var width, steps int
+	const width = 2 * 38
+	variance := 0.0
 	for _, f := range c {
-		_, masses := f.masses(1)
-		steps, width = steps+40*width*len(masses), width+len(masses)-1
+		variance += f.row * f.column * (f.total - f.row) * (f.total - f.column) / max(1, f.total*f.total*f.total)
 	}
-	return steps > limit.ExactSteps.Most*cheapSteps
+	halvings := math.Log2(float64(len(c)))
+	return halvings*width*width*variance/2 > float64(limit.ExactSteps.Most)*cheapSteps
 }
 
 func checkExact(table Counts) error {
@@ -162,16 +173,26 @@ func (f fourfold) masses(ratio float64) (first float64, masses []float64) {
 }
 
 func (c conditional) mean(ratio float64) float64 {
-	first, masses := c.masses(ratio)
+	var firsts float64
 	var mean Total
-	for i, mass := range masses {
-		mean.Add(float64(i) * mass)
+	for _, f := range c {
+		first, masses := f.masses(ratio)
+		firsts += first
+		for i, mass := range masses {
+			mean.Add(float64(i) * mass)
+		}
 	}
-	return first + mean.Value()
+	return firsts + mean.Value()
 }
 
+// p gives a p-value, with all its digits however small it is.
 func (c conditional) p(ratio float64, alternative Alternative) float64 {
-	first, masses := c.masses(ratio)
+	return c.tail(ratio, alternative, 0)
+}
+
+// tail is p without the masses that are negligible.
+func (c conditional) tail(ratio float64, alternative Alternative, negligible float64) float64 {
+	first, masses := c.masses(ratio, negligible)
 	sum, _, _ := c.sums()
 	at := int(sum - first)
 	var observed float64

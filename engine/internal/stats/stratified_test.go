@@ -45,3 +45,19 @@ func TestARiskRatioOfZeroHasTheLimitOfTwoRates(t *testing.T) {
 		t.Errorf("got %+v, want 0 up to %v", got, want)
 	}
 }
+
+// In matched pairs the exact test is the binomial test of the discordant pairs, whose odds are the odds ratio.
+func TestTheExactTestOfManyPairsIsBinomial(t *testing.T) {
+	for _, exposed := range []int{12_600, 15_000} {
+		const pairs = 25_000
+		strata := slices.Repeat(Strata{{1, 0, 0, 1}}, exposed)
+		strata = append(strata, slices.Repeat(Strata{{0, 1, 1, 0}}, pairs-exposed)...)
+		got, err := strata.Exact(TwoSided, 0.95)
+		want := Binomial(float64(exposed), pairs, 0.5, TwoSided, 0.95)
+		off := func(odds, share float64) bool { return !(math.Abs(odds/(1+odds)-share) < 1e-4) }
+		if err != nil || !(math.Abs(got.P/want.P-1) < 1e-9) ||
+			off(got.Estimate, want.Estimate) || off(got.Low, want.Low) || off(got.High, want.High) {
+			t.Errorf("got %+v, %v; the binomial test gives %+v", got, err, want)
+		}
+	}
+}
