@@ -132,6 +132,9 @@ func scatter(sums []float64, places []int32, a, b []float64) {
 	}
 }
 
+// Entries gives the most that a row has of entries that are not zero.
+func (d *Design) Entries() int { return len(d.dense) + len(d.factors) }
+
 // EachEntry visits the entries of a row that are not zero.
 func (d *Design) EachEntry(row int, visit func(column int, value float64)) {
 	for _, j := range d.dense {

@@ -51,8 +51,9 @@ func (f *Fit) takeLimits(ctx context.Context, a *ascent) error {
 			continue
 		}
 		f.escape, f.Inverse = e, inverse
+		moving := lists.Map(lists.UpTo(len(f.At)), func(j int) bool { return e.moves(linear.Unit(len(f.At), j)) })
 		_, err := parallel.Map(ctx, "fitting", lists.UpTo(len(f.At)), func(ctx context.Context, j int) (any, error) {
-			return nil, f.classify(ctx, j)
+			return nil, f.classify(ctx, j, moving)
 		})
 		return err
 	}
@@ -112,15 +113,16 @@ func (s *solver) splitInformation(a *ascent, share float64) (e *escape, inverse 
 
 // classify marks a coefficient that the directions of escape move. With one direction it is infinite. With several,
 // the others may be able to reach the bound of ℓ without it, and then every value of it fits as well as any other.
-func (f *Fit) classify(ctx context.Context, column int) error {
-	if !f.escape.moves(linear.Unit(len(f.At), column)) {
+// Only those that move need be refitted to tell, since the rest have the same values wherever the bound is reached.
+func (f *Fit) classify(ctx context.Context, column int, moving []bool) error {
+	if !moving[column] {
 		return nil
 	}
 	f.Coef[column], f.Status[column] = math.Copysign(math.Inf(1), f.escape.travelled[column]), Infinite
 	if len(f.escape.directions) == 1 {
 		return nil
 	}
-	best, err := f.heldMaximum(ctx, column, f.solver.Start[column])
+	best, err := f.heldMaximum(ctx, column, f.solver.Start[column], moving)
 	if best > f.LogLik-100*rounding*f.solver.size {
 		f.Coef[column], f.Status[column] = math.NaN(), Undetermined
 	}

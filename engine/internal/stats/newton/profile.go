@@ -55,7 +55,7 @@ func (f *Fit) limit(ctx context.Context, column int, cutoff float64) (float64, e
 		stride = math.Abs(f.escape.travelled[column]) / 64
 	}
 	limit, err := LimitTolerance().RootFrom(func(value float64) (float64, error) {
-		best, err := f.heldMaximum(ctx, column, value)
+		best, err := f.heldMaximum(ctx, column, value, f.free)
 		return math.Copysign(math.Sqrt(2*max(0, f.LogLik-best)), value-estimate) - cutoff, err
 	}, start, stride)
 	if errors.Is(err, ErrNotConverged) {
@@ -90,13 +90,12 @@ func (f *Fit) near(column int, value float64) []float64 {
 	return coef
 }
 
-// heldMaximum gives the profile log-likelihood: the maximum with one coefficient held at a value. It tries a warm start
-// first, and then the problem's own.
-func (f *Fit) heldMaximum(ctx context.Context, column int, value float64) (float64, error) {
-	warm, free := f.near(column, value), slices.Clone(f.free)
-	free[column] = false
-	for _, start := range [][]float64{warm, slices.Clone(f.solver.Start)} {
-		start[column] = value
+// heldMaximum gives the profile log-likelihood: the maximum with one coefficient held at a value. It tries a warm
+// start first, from which only some coefficients need move, and then the problem's own.
+func (f *Fit) heldMaximum(ctx context.Context, column int, value float64, moving []bool) (float64, error) {
+	for _, from := range []ascent{{coef: f.near(column, value), free: moving}, {coef: f.solver.Start, free: f.free}} {
+		start, free := slices.Clone(from.coef), slices.Clone(from.free)
+		start[column], free[column] = value, false
 		a := &ascent{Point: f.solver.Evaluate(start), coef: start, free: free}
 		if !a.valid() {
 			continue

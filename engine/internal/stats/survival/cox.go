@@ -124,10 +124,7 @@ func (p *partial) clusterScores(clusters []int32) (score []float64, meat [][]flo
 // scoreResiduals gives each row's share of the score of a column, w·∫ (x − x̄(t)) dM(t), where M is its martingale.
 func (p *partial) scoreResiduals(column int, expected []float64) []float64 {
 	x, moment := p.design.Columns[column], p.moments[column]
-	residuals := p.sumUp(func(t int) (all, survivors float64) {
-		s, u, v := p.shares[t], moment[2*t], moment[2*t+1]
-		return s.all2*u + s.both*v, s.both*u + s.survivors2*v
-	})
+	residuals := p.expectedMeans(column, one)
 	for row := range residuals {
 		residuals[row] -= expected[row] * x.At(row)
 		if t := p.to[row]; p.Event[row] == 1 {

@@ -188,9 +188,15 @@ func (p *partial) derivatives(observed []float64, g func(t int) float64) newton.
 }
 
 // squaredMeans gives Σ g·w̄·x̄ₖ·x̄ₖ'. For the moments u and v of the two nodes of a time, completing the square turns
-// all2·uu' + both·(uv' + vu') + survivors2·vv' into two outer products.
+// all2·uu' + both·(uv' + vu') + survivors2·vv' into two outer products. With a wide factor it is quicker to take
+// X' times each column's expectedMeans, which is the same sum, since the moments are dense where X is not.
 func (p *partial) squaredMeans(g func(t int) float64) [][]float64 {
 	nodes := 2 * len(p.shares)
+	if p.quickerByRow(nodes) {
+		means := make([][]float64, len(p.moments))
+		parallel.Each(len(means), func(j int) { means[j] = p.design.Cross(p.expectedMeans(j, g))[:j+1] })
+		return means
+	}
 	weights, columns := make([]float64, nodes), make([]linear.Column, len(p.moments))
 	for t, s := range p.shares {
 		weights[2*t], weights[2*t+1] = g(t)*s.all2, g(t)*(s.survivors2-s.both*s.both/s.all2)
@@ -203,4 +209,19 @@ func (p *partial) squaredMeans(g func(t int) float64) [][]float64 {
 		columns[j].Values = values
 	})
 	return linear.NewDesign(nodes, columns).Gram(0, weights)
+}
+
+// quickerByRow compares what a column costs in the two ways of squaredMeans.
+func (p *partial) quickerByRow(nodes int) bool {
+	const overhead = 30 // of a row, in products
+	return len(p.eta)*(p.design.Entries()+overhead) < nodes*len(p.moments)/2
+}
+
+// expectedMeans is expected with the hazard at each time multiplied by g and by a column's mean x̄ₖ.
+func (p *partial) expectedMeans(column int, g func(t int) float64) []float64 {
+	moment := p.moments[column]
+	return p.sumUp(func(t int) (all, survivors float64) {
+		s, u, v := p.shares[t], g(t)*moment[2*t], g(t)*moment[2*t+1]
+		return s.all2*u + s.both*v, s.both*u + s.survivors2*v
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"report/engine/base/lists"
 	"report/engine/internal/stats/linear"
 	"report/engine/internal/stats/newton"
 )
@@ -150,5 +151,39 @@ func BenchmarkCox(b *testing.B) {
 				fit.Concordance(fit.design.Product(nil, fit.Coef), nil)
 			}
 		})
+	}
+}
+
+// withFactor adds the indicators of a factor whose first three levels after the reference have no events.
+func withFactor(d Data, x []linear.Column, levels int) []linear.Column {
+	codes := make([]int32, len(d.Stop))
+	for row := range codes {
+		if codes[row] = int32(row % levels); codes[row] > 0 && codes[row] <= 3 {
+			d.Event[row] = 0
+		}
+	}
+	for level := 1; level < levels; level++ {
+		x = append(x, linear.Column{Codes: codes, Level: int32(level)})
+	}
+	return x
+}
+
+func TestAWideFactorGivesTheFitOfItsPlainColumns(t *testing.T) {
+	d, x := simulate(1, 1200, 1, 1000)
+	x = withFactor(d, x, 100)
+	got, want := mustFit(t, d, x, false), mustFit(t, d, lists.Map(x, linear.Column.Expanded), false)
+	if nodes := 2 * len(got.eventTimes); !got.fitted().quickerByRow(nodes) || want.fitted().quickerByRow(nodes) {
+		t.Fatal("both fits took one way")
+	}
+	expect(t, "estimates", got.Coef[4:], want.Coef[4:]...)
+	expect(t, "standard errors", got.SE[4:], want.SE[4:]...)
+	expect(t, "levels without events", got.Coef[1:4], math.Inf(-1), math.Inf(-1), math.Inf(-1))
+}
+
+func BenchmarkCoxWithAWideFactor(b *testing.B) {
+	d, x := simulate(1, 5000, 5, 1e9)
+	x = withFactor(d, x, 500)
+	for b.Loop() {
+		mustFit(b, d, x, false)
 	}
 }
