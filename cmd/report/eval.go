@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -26,13 +27,15 @@ func evalCommand(term *terminal) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			value, warnings, err := report.Eval(command.Context(), args[1], report.Options)
+			ctx, cancel := report.Options.Bounded(command.Context())
+			defer cancel()
+			value, warnings, err := report.Eval(ctx, args[1], report.Options)
 			term.problems(warnings)
 			if err != nil {
 				return err
 			}
 			term.clearProgress()
-			return printValue(term.out, value, as)
+			return printValue(ctx, term.out, value, as)
 		},
 	}
 	input.addTo(command)
@@ -40,13 +43,17 @@ func evalCommand(term *terminal) *cobra.Command {
 	return command
 }
 
-func printValue(out io.Writer, value engine.Value, as string) error {
+func printValue(ctx context.Context, out io.Writer, value engine.Value, as string) error {
 	switch as {
 	case "csv":
 		return console.CSV(out, value)
 	case "json":
 		return console.JSON(out, value)
 	}
-	_, err := fmt.Fprintln(out, strings.TrimRight(console.Print(value), "\n"))
+	text, err := console.PrintContext(ctx, value)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(out, strings.TrimRight(text, "\n"))
 	return err
 }

@@ -2,6 +2,7 @@
 package console
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,6 +20,14 @@ const (
 	// A page is no place for a whole data set, so longer values are cut.
 	mostValues, mostRows, longestText = 2000, 500, 20_000
 )
+
+// PrintContext is Print that can be cancelled. Printing a stepwise selection fits every candidate.
+func PrintContext(ctx context.Context, value expr.Value) (string, error) {
+	if table, ok := value.(*frame.Frame); ok && table.ConsoleContext != nil {
+		return table.ConsoleContext(ctx)
+	}
+	return Print(value), nil
+}
 
 // Print gives what R's console shows for a value, ending in a newline.
 func Print(value expr.Value) string {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"strings"
-	"sync"
 
 	"report/engine/base/diag"
 	"report/engine/base/lists"
@@ -21,7 +20,14 @@ func (m *Model) Selection() (*frame.Frame, error) {
 			"give it a `step`, such as step: {direction: backward}", m.Name)
 	}
 	f := m.pathFrame()
-	f.Console = sync.OnceValue(m.trace)
+	var trace memo[struct{}, string]
+	f.ConsoleContext = func(ctx context.Context) (string, error) {
+		return trace.only(func() (string, error) { return m.trace(ctx) })
+	}
+	f.Console = func() string {
+		text, _ := f.ConsoleContext(context.Background()) // only a cancellation is an error
+		return text
+	}
 	return f, nil
 }
 
@@ -36,20 +42,23 @@ func (m *Model) pathFrame() *frame.Frame {
 		Doubles("AIC", lists.Map(m.path, func(at move) float64 { return at.aic })...))
 }
 
-func (m *Model) trace() string {
+func (m *Model) trace(ctx context.Context) (string, error) {
 	var trace strings.Builder
 	title, additions := "Start", map[string][]glm.Column{}
 	for _, at := range m.path {
 		aic := printout.Number(number.Round(at.aic, 2), 7)
 		trace.WriteString(title + ":  AIC=" + aic + "\n" + printout.Wrap(at.formula) + "\n\n")
-		table, err := m.traceTable(context.Background(), at, additions)
+		table, err := m.traceTable(ctx, at, additions)
+		if ctx.Err() != nil {
+			return "", context.Cause(ctx)
+		}
 		if err != nil {
 			table = "No table of candidates: " + reasonOf(err) + "\n"
 		}
 		trace.WriteString(table)
 		title = "\nStep"
 	}
-	return trace.String()
+	return trace.String(), nil
 }
 
 // traceTable fits all the candidates of a step, of which the search fitted only those that could win.

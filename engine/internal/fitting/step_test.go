@@ -1,12 +1,16 @@
 package fitting_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"report/engine/base/lists"
+	"report/engine/console"
 	"report/engine/frame"
 )
 
@@ -45,5 +49,19 @@ func TestTheFirstOfTiedTermsJoins(t *testing.T) {
 				t.Errorf("%s: of %q, took %q", link, tied, taken)
 			}
 		}
+	}
+}
+
+func TestPrintingASelectionCanBeCancelled(t *testing.T) {
+	s := newSession(t)
+	s.fit("m", "{data: bw, formula: low ~ age + lwt + smoke, step: {direction: backward}}")
+	path := s.eval("selection(m)")
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if text, err := console.PrintContext(cancelled, path); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %q, %v", text, err)
+	}
+	if text := console.Print(path); !strings.Contains(text, "<none>") {
+		t.Errorf("after a cancellation, got %q", text)
 	}
 }

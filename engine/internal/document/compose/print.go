@@ -52,7 +52,11 @@ func (p *printDirective) html(b *build) (string, error) {
 	if noted, ok := value.(interface{ Notes() []string }); ok {
 		notes = noted.Notes()
 	}
-	return b.printed(console.Print(value), notes), nil
+	text, err := console.PrintContext(b.env.Context, value)
+	if err != nil {
+		return "", err
+	}
+	return b.printed(text, notes), nil
 }
 
 // printed records what a console shows, with our notes beneath it, and gives the HTML.
