@@ -38,20 +38,44 @@ func (b *Basis) Arrow(weights []float64) (*Arrow, error) {
 	return nil, errSingular
 }
 
-// arrow also gives the greatest ratio of the terms that cancelled in a pivot to the pivot itself.
-func (d *Design) arrow(weights []float64) (a *Arrow, growth float64) {
-	a = new(Arrow)
+// ArrowGram is X'WX in its three parts.
+type ArrowGram struct {
+	From, To int         // the factor's columns
+	Diagonal []float64   // D
+	Border   [][]float64 // B, with a row for each other column
+	Corner   [][]float64 // the lower triangle of C
+}
+
+// ArrowGram sums X'WX about the widest factor that has at least so many columns. Without one, all is in the corner.
+func (d *Design) ArrowGram(weights []float64, fewest int) ArrowGram {
+	return d.split(fewest).gram(weights)
+}
+
+func (d *Design) split(fewest int) *Arrow {
+	a := new(Arrow)
 	for j := 0; j < len(d.Columns); {
 		run := indicatorRun(d.Columns[j:])
-		if run >= fewestIndicators && run > a.to-a.from {
+		if run >= max(fewest, fewestIndicators) && run > a.to-a.from {
 			a.from, a.to = j, j+run
 		}
 		j += run
 	}
 	a.levels = NewDesign(d.Rows, d.Columns[a.from:a.to])
 	a.rest = NewDesign(d.Rows, slices.Concat(d.Columns[:a.from], d.Columns[a.to:]))
-	gram, sums := a.rest.Gram(0, weights), a.sumByLevel(weights)
-	a.totals = sums[len(gram)]
+	return a
+}
+
+func (a *Arrow) gram(weights []float64) ArrowGram {
+	corner, sums := a.rest.Gram(0, weights), a.sumByLevel(weights)
+	return ArrowGram{a.from, a.to, sums[len(corner)], sums[:len(corner)], corner}
+}
+
+// arrow also gives the greatest ratio of the terms that cancelled in a pivot to the pivot itself.
+func (d *Design) arrow(weights []float64) (a *Arrow, growth float64) {
+	a = d.split(0)
+	parts := a.gram(weights)
+	gram, sums := parts.Corner, parts.Border
+	a.totals = parts.Diagonal
 	squares := make([]float64, len(gram))
 	for j, row := range gram {
 		squares[j] = row[j]

@@ -2,7 +2,11 @@
 // sums over its rows in blocks on all cores, and a Cholesky factor that reveals aliased columns.
 package linear
 
-import "math"
+import (
+	"math"
+
+	"report/engine/base/lists"
+)
 
 // Column is one column of a design matrix. Row i is Values[i], or 1 without
 // Values; with Codes it is 0 except where Codes[i] is Level. The zero Column is
@@ -47,4 +51,18 @@ func (c Column) Expanded() Column {
 		values[i] = c.At(i)
 	}
 	return Column{Values: values}
+}
+
+// PickRows gives some rows of the columns. Those of one factor still share their slices.
+func PickRows(columns []Column, rows []int32) []Column {
+	var picked []Column
+	for len(columns) > 0 {
+		run := indicatorRun(columns)
+		values, codes := lists.Pick(columns[0].Values, rows), lists.Pick(columns[0].Codes, rows)
+		for _, c := range columns[:run] {
+			picked = append(picked, Column{values, codes, c.Level})
+		}
+		columns = columns[run:]
+	}
+	return picked
 }

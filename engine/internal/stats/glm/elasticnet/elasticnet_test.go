@@ -6,9 +6,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
 	"report/engine/base/law"
+	"report/engine/base/lists"
 	"report/engine/internal/stats/glm"
 	"report/engine/internal/stats/linear"
 )
@@ -57,6 +59,45 @@ func TestAFitMeetsTheConditionsForAMinimum(t *testing.T) {
 
 func BenchmarkPath(b *testing.B) {
 	p := simulated(1, 20_000, 100, 1)
+	for b.Loop() {
+		if _, err := FitPath(b.Context(), p); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// withFactor puts the indicators of a factor after the first predictor.
+func withFactor(p Problem, levels int) Problem {
+	codes := lists.Map(lists.UpTo(len(p.Y)), func(i int) int32 { return int32(i % levels) })
+	indicator := func(level int) glm.Column { return glm.Column{Codes: codes, Level: int32(level)} }
+	p.X = slices.Insert(p.X, 2, lists.Map(lists.UpTo(levels, 0), indicator)...)
+	return p
+}
+
+func TestAWideFactorGivesThePathOfItsPlainColumns(t *testing.T) {
+	for _, family := range []glm.Problem{{}, {Family: glm.Gaussian, Link: glm.Identity}} {
+		p := withFactor(simulated(1, 900, 3, 0.7), 60)
+		p.Family, p.Link = family.Family, family.Link
+		plain := p
+		plain.X = lists.Map(p.X, glm.Column.Expanded)
+		got, err := FitPath(t.Context(), p)
+		if err != nil || len(got) < 10 {
+			t.Fatalf("%d steps, %v", len(got), err)
+		}
+		for _, step := range got {
+			want, _, err := FitAt(t.Context(), plain, step.Lambda, step.Coef)
+			if err != nil || math.Abs(step.Deviance/want.Deviance-1) > 1e-4 {
+				t.Fatalf("at %g: the deviance is %g, not %g; %v", step.Lambda, step.Deviance, want.Deviance, err)
+			}
+			if fit, _, err := FitAt(t.Context(), p, step.Lambda, nil); !floats.EqualApprox(fit.Coef, want.Coef, 1e-6) {
+				t.Fatalf("at %g: got %v, %v; want %v", step.Lambda, fit.Coef, err, want.Coef)
+			}
+		}
+	}
+}
+
+func BenchmarkPathWithAWideFactor(b *testing.B) {
+	p := withFactor(simulated(1, 5000, 5, 1), 1000)
 	for b.Loop() {
 		if _, err := FitPath(b.Context(), p); err != nil {
 			b.Fatal(err)

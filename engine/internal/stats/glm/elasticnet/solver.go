@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"report/engine/base/lists"
 	"report/engine/internal/stats/glm"
 	"report/engine/internal/stats/linear"
 )
@@ -41,6 +40,7 @@ var ErrConstant = errors.New("there is nothing to fit: the outcome or every pred
 // The model's gradient is exact, but its curvature X'·W·X is kept from an earlier point, also from one λ to the next,
 // and corrected by each step. That does not move the minimum, only the speed at which it is neared. A new curvature
 // costs about one pass over the rows for every five columns, so it is taken once that many have been lost without it.
+// One with a wide factor is cheap and has no room for corrections, so it is taken at every move.
 type solver struct {
 	design       *linear.Design
 	weigh        func(coef []float64) linear.Weigher
@@ -51,9 +51,9 @@ type solver struct {
 
 	at        []float64 // where the model stands
 	moments   linear.Moments
-	curvature [][]float64 // of the slopes, once the intercept is minimised over
-	intercept []float64   // the intercept's row of X'·W·X
-	lost      int         // passes, since the curvature was taken
+	weights   []float64 // W
+	curvature *curvature
+	lost      int // passes, since the curvature was taken
 }
 
 // The gains at which iterations stop, as shares of the null deviance.
@@ -64,7 +64,7 @@ const (
 
 func newSolver(ctx context.Context, p Problem) (*solver, error) {
 	s := &solver{design: linear.NewDesign(len(p.Y), p.X), at: make([]float64, len(p.X))}
-	s.weigh = p.Weigher(s.design)
+	s.weigh, s.weights = p.Weigher(s.design), make([]float64, len(p.Y))
 	mean, spread := spreadOf(p.Y, p.Weights)
 	if spread == 0 {
 		return nil, ErrConstant
@@ -76,10 +76,14 @@ func newSolver(ctx context.Context, p Problem) (*solver, error) {
 			_, outcomeScale = spreadOf(floats.SubTo(make([]float64, len(p.Y)), p.Y, p.Offset), p.Weights)
 		}
 	}
-	sds := make([]float64, len(p.X))
+	sds, sums := make([]float64, len(p.X)), s.design.Cross(p.Weights)
 	s.lasso, s.ridge = slices.Clone(sds), slices.Clone(sds)
 	for j := 1; j < len(sds); j++ {
-		_, sds[j] = spreadOf(p.X[j].Expanded().Values, p.Weights)
+		if share := sums[j] / total; p.X[j].Values == nil && share < 0.5 { // an indicator, with nothing to cancel
+			sds[j] = math.Sqrt(share * (1 - share))
+		} else {
+			_, sds[j] = spreadOf(p.X[j].Expanded().Values, p.Weights)
+		}
 		s.lasso[j], s.ridge[j] = total*p.Alpha*sds[j], total*(1-p.Alpha)*sds[j]*sds[j]/outcomeScale
 	}
 	if floats.Max(sds) == 0 {
@@ -117,48 +121,31 @@ func (s *solver) moveTo(coef []float64, curvature bool) {
 	p := len(coef)
 	step := floats.SubTo(make([]float64, p), coef, s.at)
 	if !curvature && s.quadratic {
-		fall := linear.Times(s.moments.Gram, step)
+		fall := s.curvature.gramTimes(step)
 		s.at = coef
 		s.moments.Deviance += floats.Dot(step, fall) - 2*floats.Dot(step, s.moments.Score)
 		floats.Sub(s.moments.Score, fall)
 		return
 	}
-	if !curvature {
+	if !curvature && s.curvature.from == s.curvature.to {
 		before := s.pull()
 		s.at, s.moments = coef, s.design.Moments(p, s.weigh(coef))
-		s.learn(step, floats.SubTo(before, before, s.pull()))
+		s.curvature.learn(step, floats.SubTo(before, before, s.pull()), 1e-12*s.null.Deviance)
 		return
 	}
-	s.at = coef
-	s.moments, s.lost = s.design.Moments(0, s.weigh(coef)), 0
-	gram := s.moments.Gram
-	s.intercept, s.curvature = lists.Map(gram, func(row []float64) float64 { return row[0] }), linear.Matrix(p, p)
-	for j := 1; j < p; j++ {
-		for k := 1; k <= j; k++ {
-			s.curvature[j][k] = gram[j][k] - gram[j][0]*gram[k][0]/gram[0][0]
-			s.curvature[k][j] = s.curvature[j][k]
-		}
-	}
-}
-
-// learn corrects the curvature H along a step d, over which the score fell by y. This is the BFGS update,
-// H + y·y'/(y'·d) − H·d·d'·H/(d'·H·d). A step too short or too long to measure a curvature teaches nothing.
-func (s *solver) learn(step, fall []float64) {
-	expected := linear.Times(s.curvature, step)
-	seen, assumed := floats.Dot(fall, step), floats.Dot(expected, step)
-	if assumed < 1e-12*s.null.Deviance || !(seen > assumed/2 && seen < 2*assumed) {
-		return
-	}
-	for j, row := range s.curvature {
-		floats.AddScaled(row, fall[j]/seen, fall)
-		floats.AddScaled(row, -expected[j]/assumed, expected)
-	}
+	weigh := s.weigh(coef)
+	s.at, s.moments = coef, s.design.Moments(p, func(b *linear.Block) float64 {
+		deviance := weigh(b)
+		copy(b.Of(s.weights), b.Weight)
+		return deviance
+	})
+	s.curvature, s.lost = newCurvature(s.design, s.weights), 0
 }
 
 // pull gives the score of each slope, once the intercept is minimised over.
 func (s *solver) pull() []float64 {
-	score := s.moments.Score
-	return floats.AddScaledTo(make([]float64, len(score)), score, -score[0]/s.intercept[0], s.intercept)
+	score, intercept := s.moments.Score, s.curvature.intercept
+	return floats.AddScaledTo(make([]float64, len(score)), score, -score[0]/intercept[0], intercept)
 }
 
 func (s *solver) objective(lambda float64) float64 {
@@ -178,7 +165,7 @@ func (s *solver) solve(ctx context.Context, lambda, tolerance float64) (Step, er
 	for round := 0; round < mostRounds && ctx.Err() == nil; round++ {
 		next, settled := s.descend(lambda, least/100)
 		step := floats.SubTo(make([]float64, len(next)), next, s.at)
-		gain := linear.Form(s.curvature, step, step) + math.Pow(floats.Dot(s.intercept, step), 2)/s.intercept[0]
+		gain := floats.Dot(step, s.curvature.gramTimes(step))
 		if settled && gain <= least {
 			return Step{lambda, s.moments.Deviance - 2*floats.Dot(s.moments.Score, step) + gain, next}, nil
 		}
@@ -202,7 +189,7 @@ func (s *solver) solve(ctx context.Context, lambda, tolerance float64) (Step, er
 // sign(z)·max(|z| − λ·lasso, 0)/(H + λ·ridge), where H is its curvature and z its pull were it at 0.
 func (s *solver) descend(lambda, least float64) (coef []float64, settled bool) {
 	const mostSweeps = 1000 // between two looks at the context
-	coef, pull := slices.Clone(s.at), s.pull()
+	coef, pull := slices.Clone(s.at), rowSum{curvature: s.curvature, values: s.pull()}
 	settled = math.IsInf(lambda, 1)
 	for sweep := 0; !settled && sweep < mostSweeps; sweep++ {
 		settled = true
@@ -210,19 +197,20 @@ func (s *solver) descend(lambda, least float64) (coef []float64, settled bool) {
 			if s.lasso[j]+s.ridge[j] == 0 {
 				continue
 			}
-			h := s.curvature[j][j]
-			z := pull[j] + h*coef[j]
+			h := s.curvature.own(j)
+			z := pull.at(j) + h*coef[j]
 			best := 0.0
 			if excess := math.Abs(z) - lambda*s.lasso[j]; excess > 0 {
 				best = math.Copysign(excess, z) / (h + lambda*s.ridge[j])
 			}
 			if change := best - coef[j]; change != 0 {
-				floats.AddScaled(pull, -change, s.curvature[j])
+				pull.add(-change, j)
 				coef[j], settled = best, settled && h*change*change <= least
 			}
 		}
 	}
-	moved := floats.Dot(s.intercept, floats.SubTo(pull, coef, s.at))
-	coef[0] += (s.moments.Score[0] - moved) / s.intercept[0]
+	intercept := s.curvature.intercept
+	moved := floats.Dot(intercept, floats.SubTo(pull.values, coef, s.at))
+	coef[0] += (s.moments.Score[0] - moved) / intercept[0]
 	return coef, settled
 }

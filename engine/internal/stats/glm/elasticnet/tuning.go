@@ -70,9 +70,7 @@ func Tune(ctx context.Context, p Problem, folds [][]int32) (*Tuning, error) {
 // heldOut gives the deviance of some rows, at each λ of the whole sample's path, under the path fitted without them.
 func (p Problem) heldOut(rows []int32, fitted, whole Path) [][]float64 {
 	const surest = 1e-5 // so that one confident mistake does not decide everything
-	design := linear.NewDesign(len(rows), lists.Map(p.X, func(c linear.Column) linear.Column {
-		return linear.Column{Values: lists.Pick(c.Values, rows), Codes: lists.Pick(c.Codes, rows), Level: c.Level}
-	}))
+	design := linear.NewDesign(len(rows), linear.PickRows(p.X, rows))
 	offset := lists.Pick(p.Offset, rows)
 	return lists.Map(whole, func(step Step) []float64 {
 		losses := design.Product(offset, fitted.at(step.Lambda))
