@@ -2,7 +2,6 @@ package frame
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
@@ -44,11 +43,6 @@ type Frame struct {
 	rows    int
 	lineage *Lineage
 	places  func() []int32
-
-	// A frame that Take made longer, such as a stack of resamples, remembers the columns and the rows that it was
-	// drawn from, so that a part of it is read without working out the whole.
-	sources map[string]Column
-	drawn   []int32
 }
 
 // About is what a frame passes on to the frames made from it.
@@ -159,10 +153,7 @@ func (f *Frame) With(column Column) *Frame {
 	} else {
 		columns = append(columns, column)
 	}
-	with := f.WithColumns(columns)
-	with.sources, with.drawn = maps.Clone(f.sources), f.drawn
-	delete(with.sources, column.Name)
-	return with
+	return f.WithColumns(columns)
 }
 
 // Take gives the rows at the given places, which it keeps; a negative place
@@ -170,21 +161,10 @@ func (f *Frame) With(column Column) *Frame {
 func (f *Frame) Take(places []int32) *Frame {
 	columns := make([]Column, len(f.columns))
 	for i, column := range f.columns {
-		columns[i] = Lazy(column.Name, func() *Vector {
-			if source, ok := f.sources[column.Name]; ok {
-				return source.Vector().Take(gather(f.drawn, places, -1))
-			}
-			return column.Vector().Take(places)
-		})
+		columns[i] = Lazy(column.Name, func() *Vector { return column.Vector().Take(places) })
 	}
 	taken := f.WithColumns(columns)
 	taken.rows, taken.Survey = len(places), f.Survey.Take(places)
-	if len(places) > f.rows {
-		taken.sources, taken.drawn = map[string]Column{}, places
-		for _, column := range f.columns {
-			taken.sources[column.Name] = column
-		}
-	}
 	before := f.places
 	taken.places = sync.OnceValue(func() []int32 { return gather(before(), places, -1) })
 	return taken

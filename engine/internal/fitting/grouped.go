@@ -32,18 +32,18 @@ type Grouped struct {
 
 // FitGroups fits a spec to each group of its `by`. No fit sees the columns of `by`, so a dot leaves them out.
 func FitGroups(env expr.Env, spec Spec, fit func(expr.Env, Spec) (*Model, error)) (*Grouped, error) {
-	keys, data, err := spec.byColumns()
+	keys, rest, err := spec.byColumns()
 	if err != nil {
 		return nil, err
 	}
-	groups := frame.Group(data.Rows(), frame.Vectors(keys.Columns())...)
+	groups := frame.Group(rest.Rows(), frame.Vectors(keys.Columns())...)
 	if err := limit.FittedGroups.Check(groups.Len()); err != nil {
 		return nil, diag.At(spec.By[0].Pos, err)
 	}
 	all, rows := &Grouped{Spec: spec, Keys: keys.Take(groups.First)}, groups.Rows()
 	attempts, err := Repeat(env, "fitting "+spec.Name, groups.Len(), func(env expr.Env, i int) (*Model, error) {
 		own := spec
-		own.By, own.Rows, own.Data = nil, nil, spec.withoutKeys(data.Take(rows[i]))
+		own.By, own.Rows, own.Data = nil, nil, rest.Take(rows[i])
 		own.Name, own.DataName = all.member(i).String(), all.rowsInR(i)
 		return fit(env, own)
 	})
@@ -74,9 +74,9 @@ func FitGroups(env expr.Env, spec Spec, fit func(expr.Env, Spec) (*Model, error)
 	return g, g.checkEvents()
 }
 
-// byColumns gives the rows to be fitted, and their columns of `by`.
-func (s Spec) byColumns() (keys, data *frame.Frame, err error) {
-	data = s.Data
+// byColumns splits the rows to be fitted into the columns of `by` and the rest.
+func (s Spec) byColumns() (keys, rest *frame.Frame, err error) {
+	data := s.Data
 	if s.Rows != nil {
 		places, err := s.Rows.placesIn(data)
 		if err != nil {
@@ -102,7 +102,7 @@ func (s Spec) byColumns() (keys, data *frame.Frame, err error) {
 		}
 		columns = append(columns, frame.Col(name.Value, v))
 	}
-	return frame.New(data.Rows(), columns...), data, nil
+	return frame.New(data.Rows(), columns...), s.withoutKeys(data), nil
 }
 
 func (s Spec) byNames() []string {

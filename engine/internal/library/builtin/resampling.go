@@ -91,10 +91,9 @@ func runBootstraps(c *expr.Call) (expr.Value, error) {
 	}
 	c.Check(limit.Resamples.Check(times))
 	c.Check(limit.CheckFrame(times*data.Rows(), len(data.Columns())))
+	drawn := data.Take(sampleStream(c).Sample(data.Rows(), times*data.Rows(), true))
 	replicates := frame.Lazy(".replicate", func() *frame.Vector {
-		return countVector(times*data.Rows(), func(i int) float64 { return float64(i/data.Rows() + 1) })
+		return countVector(drawn.Rows(), func(i int) float64 { return float64(i/data.Rows() + 1) })
 	})
-	// The numbers hold their place in front while the rows are drawn.
-	wider := data.WithColumns(slices.Insert(data.Columns(), 0, replicates))
-	return checkedFrame(wider.Take(sampleStream(c).Sample(data.Rows(), times*data.Rows(), true)).With(replicates))
+	return checkedFrame(drawn.WithColumns(slices.Insert(drawn.Columns(), 0, replicates)))
 }
