@@ -78,19 +78,18 @@ func (f *factor) locate(b *Block, places []int32) []int32 {
 
 // AddProduct adds X·coef to the block's vector.
 func (d *Design) AddProduct(b *Block, vector, coef []float64) {
-	dense := d.dense
-	for ; len(dense) >= 4; dense = dense[4:] { // four at once pass over the vector a quarter as often
-		column := func(k int) []float64 { return b.Of(d.Columns[dense[k]].Values)[:len(vector)] }
-		x0, x1, x2, x3 := column(0), column(1), column(2), column(3)
-		c0, c1, c2, c3 := coef[dense[0]], coef[dense[1]], coef[dense[2]], coef[dense[3]]
-		for i := range vector {
-			vector[i] += (c0*x0[i] + c1*x1[i]) + (c2*x2[i] + c3*x3[i])
+	waiting := make([]int, 0, 4)
+	for _, j := range d.dense {
+		if coef[j] != 0 {
+			waiting = append(waiting, j)
+		}
+		if len(waiting) == 4 {
+			d.addFour(b, vector, coef, waiting)
+			waiting = waiting[:0]
 		}
 	}
-	for _, j := range dense {
-		if coef[j] != 0 {
-			floats.AddScaled(vector, coef[j], b.Of(d.Columns[j].Values))
-		}
+	for _, j := range waiting {
+		floats.AddScaled(vector, coef[j], b.Of(d.Columns[j].Values))
 	}
 	if len(d.factors) == 0 {
 		return
@@ -102,6 +101,16 @@ func (d *Design) AddProduct(b *Block, vector, coef []float64) {
 		for i, j := range f.locate(b, room(&b.places, blockRows)) {
 			vector[i] += padded[j] * values[i]
 		}
+	}
+}
+
+// addFour adds the part of four dense columns, in one pass over the vector where AddScaled would make four.
+func (d *Design) addFour(b *Block, vector, coef []float64, columns []int) {
+	values := func(k int) []float64 { return b.Of(d.Columns[columns[k]].Values)[:len(vector)] }
+	x0, x1, x2, x3 := values(0), values(1), values(2), values(3)
+	c0, c1, c2, c3 := coef[columns[0]], coef[columns[1]], coef[columns[2]], coef[columns[3]]
+	for i := range vector {
+		vector[i] += (c0*x0[i] + c1*x1[i]) + (c2*x2[i] + c3*x3[i])
 	}
 }
 
