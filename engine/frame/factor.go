@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"report/engine/base/lists"
 	"slices"
 )
 
@@ -77,7 +78,7 @@ func (v *Vector) numberLevels() (codes []int32, levels []string) {
 
 // Sequence gives the places 0 to n-1.
 func Sequence(n int) []int32 {
-	places := make([]int32, n)
+	places := lists.Long[int32](n)
 	for i := range places {
 		places[i] = int32(i)
 	}

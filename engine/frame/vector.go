@@ -236,13 +236,15 @@ func (s *Stray) Err() error {
 func gather[T any](values []T, places []int32, missing T) []T {
 	limit.MustHaveRoom(len(places)) // a join's columns are made here, long after the join
 	taken := lists.Long[T](len(places))
-	for i, place := range places {
-		if place < 0 {
-			taken[i] = missing
-		} else {
-			taken[i] = values[place]
+	InBlocks(len(places), func(start, end int) {
+		for i := start; i < end; i++ {
+			if place := places[i]; place < 0 {
+				taken[i] = missing
+			} else {
+				taken[i] = values[place]
+			}
 		}
-	}
+	})
 	return taken
 }
 

@@ -118,9 +118,11 @@ func operated(c *expr.Call, operator string, x, y *frame.Vector) *frame.Vector {
 func valueTest(name, doc string, ofMissingText bool, test func(float64) bool) expr.Function {
 	apply := func(v *frame.Vector) *frame.Vector {
 		passed := &frame.Vector{Kind: frame.Logical, Numbers: lists.Long[float64](v.Len()), Names: v.Names}
-		for i, x := range v.Numbers {
-			passed.Numbers[i] = frame.Truth(test(x))
-		}
+		frame.InBlocks(len(v.Numbers), func(start, end int) {
+			for i := start; i < end; i++ {
+				passed.Numbers[i] = frame.Truth(test(v.Numbers[i]))
+			}
+		})
 		for i, code := range v.Codes {
 			passed.Numbers[i] = frame.Truth(ofMissingText && code == frame.NACode)
 		}

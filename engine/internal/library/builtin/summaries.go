@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"math"
+	"slices"
 
 	"report/engine/base/number"
 	"report/engine/frame"
@@ -271,6 +272,10 @@ func decidedBy(c *expr.Call, deciding bool) *frame.Vector {
 
 func runCountDistinct(c *expr.Call) *frame.Vector {
 	vectors := flatDots(c)
+	if len(vectors) == 1 && vectors[0].Kind == frame.Double { // hashing measurements would miss the cache at each
+		present := slices.Compact(stats.Sorted(presentValues(vectors[0]).Numbers))
+		return frame.Integers(len(present) + int(frame.Truth(!c.Bool("na.rm") && vectors[0].HasNA())))
+	}
 	_, firsts := distinctRows(sharedLength(c, vectors...), vectors)
 	if !c.Bool("na.rm") {
 		return frame.Integers(len(firsts))
