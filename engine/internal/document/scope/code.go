@@ -66,6 +66,21 @@ func (r *Resolver) R(name string, pathOf PathOf) (*Code, error) {
 	if value == nil || err != nil {
 		return nil, err
 	}
+	d, made := r.set.Get(name), r.resolved[name]
+	if made == nil || d.Data == nil || made.Input != nil || d.Data.R.Pos.Line > 0 {
+		return r.write(name, value, pathOf)
+	}
+	// Writing a computed data set works out its columns again, for their types. Its code has no path and nothing from
+	// R, so it holds for as long as the data set does.
+	written := r.Remember("R of "+name+"="+d.Source, d.Name.Pos, func(env expr.Env, result *Result) {
+		_, _ = env.Scope.Lookup(name, d.Name.Pos) // which has succeeded above
+		result.Value, result.Err = r.write(name, value, pathOf)
+	})
+	code, _ := written.Value.(*Code)
+	return code, written.Err
+}
+
+func (r *Resolver) write(name string, value expr.Value, pathOf PathOf) (code *Code, err error) {
 	code, d := &Code{}, r.set.Get(name)
 	if result := r.resolved[name]; result != nil {
 		code.Uses = result.Uses()
