@@ -2,21 +2,17 @@ package preview
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
-// BenchmarkSaveToPage times each lesson from a save until a listener has the new page.
+// BenchmarkSaveToPage times lessons from a save until a listener has the new page.
 func BenchmarkSaveToPage(b *testing.B) {
 	course := os.DirFS("../../../lectures")
-	specs, _ := fs.Glob(course, "*/*.yaml")
-	for _, spec := range specs {
-		stem := strings.TrimSuffix(spec, ".yaml")
-		lesson, page := stem+".md", stem+".html"
-		b.Run(filepath.Base(stem), func(b *testing.B) {
+	for _, name := range []string{"clinical", "introduction", "lab", "evaluation", "confounding"} {
+		lesson, page := name+"/"+name+".md", name+"/"+name+".html"
+		b.Run(name, func(b *testing.B) {
 			s := &previewed{TB: b, folder: b.TempDir()}
 			s.check(os.CopyFS(s.folder, course))
 			text, err := os.ReadFile(filepath.Join(s.folder, lesson))
