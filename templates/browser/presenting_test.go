@@ -68,7 +68,7 @@ func TestAKeyAfterAClickMovesTheDeck(t *testing.T) {
 			b.do(`location.hash = $('` + control + `').closest(".slide")?.dataset.number ?? 7; settled()`)
 			b.do(`$(".speaker-notes").hidden = false`)
 			b.click(control)
-			before := eval[int](b, "Number(slideNumber())")
+			before := eval[int](b, "settled().then(slideNumber).then(Number)") // an opened fold has the slide refitted
 			b.press(key)
 			b.expect(slide, before+1)
 		}
