@@ -18,15 +18,7 @@ import (
 // what only a hidden block or sealed code mentions, with whatever that needs.
 func (b *build) published() []*scope.Definition {
 	secret := map[string]bool{}
-	var mention func(text string)
-	mention = func(text string) {
-		for word := range strings.FieldsFuncSeq(text, isBetweenNames) {
-			if definition := b.names.Get(word); definition != nil && !secret[word] {
-				secret[word] = true
-				mention(definition.Source)
-			}
-		}
-	}
+	mention := func(text string) { b.mention(secret, text, anyDefinition) }
 	if b.reloading != nil {
 		mention(b.reloading.hiddenCode)
 	}
@@ -77,32 +69,34 @@ func (b *build) published() []*scope.Definition {
 // is named before it is built, and alike in all editions, so this goes by the text alone.
 func (d *Document) findAnswerNames() map[string]bool {
 	hidden, shown := map[string]bool{}, map[string]bool{}
-	var mention func(names map[string]bool, text string)
-	mention = func(names map[string]bool, text string) {
-		for word := range strings.FieldsFuncSeq(text, isBetweenNames) {
-			if definition := d.names.Get(word); definition != nil && !names[word] {
-				if names[word] = true; definition.Value != nil {
-					mention(names, definition.Source)
-				}
-			}
-		}
-	}
+	isValue := func(definition *scope.Definition) bool { return definition.Value != nil }
 	var visit func(names map[string]bool, p markdown.Place)
 	visit = func(names map[string]bool, p markdown.Place) {
 		if isForFullerEditions(p) {
 			names = hidden
 		}
-		mention(names, codeIn(p))
+		d.mention(names, codeIn(p), isValue)
 		for child := range p.Children {
 			visit(names, child)
 		}
 	}
-	mention(shown, d.Spec.Title.Value+" "+d.Spec.Subtitle.Value)
+	d.mention(shown, d.Spec.Title.Value+" "+d.Spec.Subtitle.Value, isValue)
 	for _, file := range d.narratives {
 		visit(shown, file.Top())
 	}
 	maps.DeleteFunc(hidden, func(name string, _ bool) bool { return shown[name] })
 	return hidden
+}
+
+// mention adds the document's names that stand in text, and those in each definition that it may enter.
+func (d *Document) mention(names map[string]bool, text string, enter func(*scope.Definition) bool) {
+	for word := range strings.FieldsFuncSeq(text, isBetweenNames) {
+		if definition := d.names.Get(word); definition != nil && !names[word] {
+			if names[word] = true; enter(definition) {
+				d.mention(names, definition.Source, enter)
+			}
+		}
+	}
 }
 
 func isForFullerEditions(p markdown.Place) bool {
