@@ -104,9 +104,6 @@ func (m *generalisedModel) score(at []float64, withValue bool) (score []float64,
 		}
 		g.addScore(sums[1:])
 	})
-	slopes := m.whiten(m.design.Moments(len(m.plain), func(b *linear.Block) float64 {
-		copy(b.Score, b.Of(m.pulls))
-		return 0
-	}).Score)
+	slopes := m.whiten(m.design.Cross(m.pulls))
 	return append(sums[1:], floats.ScaleTo(slopes, m.unit(), slopes)...), sums[0]
 }
